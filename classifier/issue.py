@@ -18,6 +18,9 @@ class Comment:
     updated_at: datetime | None = None
     upvotes: int = 0  # thumbs up, heart, hooray and rocket
     downvotes: int = 0  # thumbs down and confused
+    edited: bool = False  # an export may say so without saying when
+    # As spam or abuse, which leaves it no body. None where the source does not tell.
+    hidden: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,3 +54,5 @@ class Issue:
     comments: tuple[Comment, ...] = ()
     duplicate_of: int | None = None
     closed_by: ClosingChange | None = None
+    closer: str | None = None  # the login of the person who closed it by hand
+    lock_reason: str | None = None  # spam, resolved, off-topic or too heated

@@ -22,6 +22,7 @@ from classifier.issue import Comment, Issue
 MAX_TEXT_CHARACTERS = 1_000_000
 UPVOTES = {"+1", "heart", "hooray", "rocket", "thumbs_up"}
 DOWNVOTES = {"-1", "confused", "thumbs_down"}
+HOSTILE_REASONS = {"spam", "abuse"}
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _COMMENT_ID = re.compile(r"#issuecomment-(\d{1,18})$")
 
@@ -29,7 +30,7 @@ _COMMENT_ID = re.compile(r"#issuecomment-(\d{1,18})$")
 def _plain_text(value: object) -> object:
     """One kind of line end, and neither NUL nor lone surrogates, which no database takes."""
     if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value.replace("\r\n", "\n"))
+        return _UNSTORABLE.sub("\ufffd", value.replace("\r\n", "\n").replace("\r", "\n"))
     return value
 
 
@@ -120,6 +121,16 @@ class _Post(GitHubJson):
 class CommentJson(_Post):
     reactions: Annotated[dict[str, int | str | None], _unless(int, {})] = {}
     reaction_groups: tuple[_ReactionGroup, ...] = ()
+    includes_created_edit: bool = False
+    is_minimized: bool | None = None
+    minimized_reason: Text = ""
+
+    @property
+    def is_hidden(self) -> bool | None:
+        """Hidden as spam or abuse, or for a reason that the export leaves out."""
+        if self.minimized_reason and self.is_minimized is not False:
+            return self.minimized_reason.lower() in HOSTILE_REASONS
+        return self.is_minimized
 
     def to_comment(self) -> Comment:
         counts = {name: count for name, count in self.reactions.items() if isinstance(count, int)}
@@ -129,7 +140,9 @@ class CommentJson(_Post):
             id=self.id or (int(in_url[1]) if in_url else None),
             upvotes=sum(counts.get(name, 0) for name in UPVOTES),
             downvotes=sum(counts.get(name, 0) for name in DOWNVOTES),
-            **self._shared_fields(),
+            edited=self.includes_created_edit,
+            hidden=self.is_hidden,
+            **self._shared_fields() | ({"body": ""} if self.is_hidden else {}),
         )
 
 
@@ -139,6 +152,8 @@ class IssueJson(_Post):
     state: Text = "open"
     state_reason: Text = ""
     locked: bool = False
+    active_lock_reason: Text = ""
+    closed_by: Annotated[UserJson, _named("login")] = UserJson()
     closed_at: Time | None = None
     labels: tuple[Annotated[LabelJson, _named("name")], ...] = ()
     assignees: tuple[Annotated[UserJson, _named("login")], ...] = ()
@@ -157,6 +172,8 @@ class IssueJson(_Post):
             state="open" if self.state.lower() == "open" else "closed",
             state_reason=self.state_reason.lower() or None,
             locked=self.locked,
+            lock_reason=self.active_lock_reason.lower() or None,
+            closer=None if self.closed_by.automated else self.closed_by.login or None,
             closed_at=self.closed_at,
             labels=tuple(label.name for label in self.labels),
             assignees=tuple(user.login for user in self.assignees),
