@@ -40,6 +40,7 @@ class Repository:
         self.issues = {}  # by number, pull requests too
         self.departed = {}  # number to the issue that it became, or to None if it was deleted
         self.comments = {}  # by id
+        self.lock_reasons = {}  # by number
         self.releases, self.runs = [], []
         self.numbers = itertools.count(1)
         self.git = Git(self)
@@ -106,6 +107,12 @@ class Repository:
     @locked
     def open_issue(self, title, body="", by="reporter", labels=()):
         return self.add_issue(title, body, by, labels).announce("opened", by)
+
+    @locked
+    def lock_issue(self, issue, reason, by="maintainer"):
+        """As spam, resolved, off-topic or too heated."""
+        self.lock_reasons[issue.number] = reason
+        return issue.lock(by)
 
     def ensure_label(self, name):
         if name.lower() not in self.labels:

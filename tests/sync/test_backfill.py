@@ -5,7 +5,7 @@ import pytest
 from graphql import parse, validate
 
 from classifier.issue import ClosingChange
-from classifier.issue_json import CommentJson, IssueJson
+from classifier.issue_json import IssueJson
 from knowledge.storage.docs import stored_versions
 from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.releases import load_releases
@@ -63,15 +63,16 @@ def test_a_thread_reads_the_same_as_through_its_webhooks(project, bot):
     comment = issue.add_comment("Stale", by="stale[bot]")
     for content, fan in [("+1", "reporter"), ("heart", "reporter"), ("confused", "maintainer")]:
         comment.react(content, fan)
-    edited, closed = comment.edit("Closing as stale"), issue.close("not_planned")
+    edited = comment.edit("Closing as stale")
+    issue.close("not_planned", by="stale[bot]")
+    locked = project.lock_issue(issue, "too heated")
 
     bot.sync()
 
     expected = IssueJson.model_validate(
-        json.loads(closed.body)["issue"] | {"comments": [edited.payload["comment"]]}
+        json.loads(locked.body)["issue"] | {"comments": [edited.payload["comment"] | {"is_minimized": False}]}
     )
     assert bot.threads()[1] == expected.to_issue()
-    assert bot.threads()[1].comments == (CommentJson.model_validate(edited.payload["comment"]).to_comment(),)
     assert bot.threads()[1].comments[0].upvotes == 2
 
 
@@ -104,21 +105,43 @@ def test_how_each_issue_was_closed(github, project, bot):
     }
 
 
+def test_only_a_person_who_closed_it_by_hand_is_its_closer(project, bot):
+    by_hand, merged, committed, by_bot, by_ghost, reopened, twice = add_issues(project, 7)
+    by_hand.close(by="ada")
+    merged.close_by_pull_request()
+    committed.close_by_commit()
+    by_bot.close(by="stale[bot]")
+    by_ghost.close(by=None)
+    for issue in (reopened, twice):
+        issue.close(by="ada")
+        issue.reopen()
+    twice.close(by="grace")
+
+    bot.sync()
+
+    assert {n: thread.closer for n, thread in bot.threads().items() if thread.closer} == {
+        1: "ada",
+        7: "grace",
+    }
+
+
 def test_a_closer_that_the_app_may_not_see_stops_nothing(project, bot):
     project.add_issue("Moved to the done column").close(closer=PROJECT)
     bot.sync()
     assert (bot.threads()[1].state, bot.threads()[1].closed_by) == ("closed", None)
 
 
-def test_a_long_thread_is_read_to_its_end_without_its_spam(project, bot):
+def test_a_long_thread_is_read_to_its_end_and_its_spam_is_blanked(project, bot):
     issue = project.add_issue("It crashes", by=None)
     comments = [issue.add_comment(f"Comment {position}", by=None) for position in range(230)]
-    comments.pop(150).hidden_as = "spam"
+    comments[150].hidden_as = "spam"
     comments[3].hidden_as = "resolved"
 
     bot.sync()
 
-    assert [comment.id for comment in bot.threads()[1].comments] == [comment.id for comment in comments]
+    stored = bot.threads()[1].comments
+    assert [comment.id for comment in stored] == [comment.id for comment in comments]
+    assert [(comment.id, comment.body) for comment in stored if comment.hidden] == [(comments[150].id, "")]
 
 
 def test_our_digest_is_not_history_but_a_forged_one_is(github, project, bot):
@@ -251,6 +274,6 @@ def test_every_query_is_valid_in_githubs_published_schema(github, project, bot):
     bot.sync()
 
     queries = {request.json["query"] for request in github.matching("/graphql")}
-    assert len(queries) == 9
+    assert len(queries) == 8
     for query in queries:
         assert validate(published.graphql_schema(), parse(query)) == []

@@ -15,6 +15,7 @@ from tests.sync.test_backfill import GUIDE
 from worker.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY
 from worker.sync.state import sync_state
+from worker.sync.threads import reread_threads
 
 
 @pytest.fixture
@@ -80,6 +81,51 @@ def test_the_daily_audit_finds_what_moved_no_date(project, bot, old):
     assert [len(thread.comments) for thread in bot.threads().values()] == [0, 1, 1]
     assert {thread.labels for thread in bot.threads().values()} == {("defect",)}
     assert bot.repository.label_names == ["defect"]
+
+
+def test_the_daily_audit_finds_what_was_hidden_shown_again_or_locked(project, bot, old, last_week):
+    with last_week():
+        late_spam = [old[2].add_comment("Me too") for _ in range(101)][-1]
+        reread_threads(bot.source, [3])
+    project.lock_reasons[2] = "spam"
+    for reason, hidden in [("abuse", [old[0].comments[0].id, late_spam.id]), (None, [])]:
+        old[0].comments[0].hidden_as = late_spam.hidden_as = reason
+        rewind(bot, "audited_at", AUDIT_EVERY)
+        bot.sync()
+        assert [c.id for thread in bot.threads().values() for c in thread.comments if c.hidden] == hidden
+
+    assert bot.threads()[1].comments[0].body == "Update the driver."
+    assert bot.threads()[2].lock_reason == "spam"
+
+
+def test_the_audit_fills_in_closers_and_reads_nothing_else_again(github, bot, old, last_week):
+    with last_week():
+        old[0].close(by="ada")
+        old[1].close_by_commit()
+    reread_threads(bot.source, [1, 2])
+    with bot.context.engine.begin() as connection:
+        save_issues(connection, bot.repository.id, [replace(bot.threads()[1], closer=None)])
+    rewind(bot, "audited_at", AUDIT_EVERY)
+    github.requests.clear()
+
+    bot.sync()
+
+    (reread,) = github.matching(lambda request: ") { ...Thread" in (request.json or {}).get("query", ""))
+    assert (reread.json["query"].count("issue(number"), bot.threads()[1].closer) == (1, "ada")
+
+
+def test_a_few_threads_can_be_refreshed_from_the_reserve(github, project, bot, old):
+    github.quotas["graphql"].leave(10)
+    assert not reread_threads(bot.source, [1, 2, 3])
+    old[0].comments[0].hidden_as = "spam"
+    assert reread_threads(bot.source, [1])
+    old[1].delete()
+    project.has_issues = False
+    assert not reread_threads(bot.source, [2, 3])
+    project.has_issues = True
+    assert reread_threads(bot.source, [2, 3])
+
+    assert {n: thread.comments[0].hidden for n, thread in bot.threads().items()} == {1: True, 3: False}
 
 
 def test_the_audit_spares_imported_threads_and_does_not_repeat_for_them(github, bot, old):

@@ -1,4 +1,4 @@
-"""Finding the changes that leave no newer date behind: deletions, transfers and renamed labels."""
+"""Finding the changes that leave no newer date behind: deletions, transfers, hiding, renamed labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,11 +10,10 @@ from sqlalchemy import select
 from classifier.issue import Issue
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues, issues, load_issues
-from knowledge.storage.threads import delete_thread
 from worker.sync.source import Source
 from worker.sync.state import SyncState
-from worker.sync.thread_json import LABELS
-from worker.sync.threads import ask_about, reread_threads
+from worker.sync.thread_json import OUTLINE, ThreadJson
+from worker.sync.threads import ask_about, delete_gone, reread_threads
 
 AUDIT_EVERY = timedelta(days=1)
 ISSUES_PER_REQUEST = 100
@@ -32,7 +31,7 @@ def audit(source: Source, state: SyncState) -> Iterator[SyncState]:
             return
         state = replace(state, total=stored)
     while batch := _stored_after(source, int(state.cursor or 0)):
-        _compare(source, batch, state.page_size)
+        _compare(replace(source, spares_quota=True), batch, state.page_size)
         state = replace(state, cursor=str(max(batch)), done=state.done + len(batch))
         yield state
     yield replace(state, audited_at=now(), surplus=_count(source)[1], total=state.done)
@@ -55,20 +54,23 @@ def _stored_after(source: Source, number: int) -> dict[int, Issue]:
 
 
 def _compare(source: Source, batch: dict[int, Issue], page_size: int) -> None:
-    # A thread without an id is known only from an imported file, which is the operator's to keep.
-    numbers = [number for number, issue in batch.items() if issue.id]
-    found = ask_about(source, numbers, f"comments {{ totalCount }} {LABELS}") if numbers else {}
-    gone = [number for number in numbers if not found[number]]
-    # A deletion is final, and with issues switched off none of them is found.
-    if gone and source.query("hasIssuesEnabled")["hasIssuesEnabled"]:
-        with source.engine.begin() as connection:
-            for number in gone:
-                delete_thread(connection, source.repository.id, number)
-    stale = [number for number in numbers if found[number] and _differs(batch[number], found[number])]
+    found = ask_about(source, list(batch), OUTLINE)
+    delete_gone(source, [number for number, node in found.items() if not node])
+    stale = [number for number, node in found.items() if node and _differs(batch[number], node)]
     for start in range(0, len(stale), page_size):
         reread_threads(source, stale[start : start + page_size])
 
 
-def _differs(stored: Issue, found: Any) -> bool:
-    labels = {label["name"] for label in found["labels"]["nodes"]}
-    return found["comments"]["totalCount"] != len(stored.comments) or labels != set(stored.labels)
+def _differs(stored: Issue, outline: Any) -> bool:
+    """A thread with more comments than an outline lists always differs, and so is read whole."""
+    found = ThreadJson.model_validate(outline).to_issue()
+    return (
+        outline["comments"]["totalCount"] > len(found.comments)
+        or found.closer not in (None, stored.closer)
+        or _marks(found) != _marks(stored)
+    )
+
+
+def _marks(issue: Issue) -> object:
+    comments = {(comment.id, comment.updated_at, bool(comment.hidden)) for comment in issue.comments}
+    return issue.id, issue.updated_at, issue.state, issue.lock_reason, set(issue.labels), comments

@@ -47,6 +47,7 @@ def run_batch(
     deadline = time.monotonic() + length.total_seconds()
     with source.engine.connect() as connection:
         first = state = sync_state(get_repository(connection, source.repository.id))
+    source = replace(source, spares_quota=not first.complete_until)
     try:
         for state in _steps(source, first):
             if not state.started_at:

@@ -21,10 +21,11 @@ class Source:
     repository: Repository
     client: RepositoryClient
     own_login: str | None  # the App's, if there is one
+    spares_quota: bool = False  # for reading in bulk: every query leaves the reserve alone
 
     def query(self, fields: str, fragments: str = "", **variables: tuple[str, object]) -> Any:
         """Ask for fields of the repository. Each variable is given as its GraphQL type and its value."""
-        if not self.repository.synced_at:
+        if self.spares_quota:
             self.keep_reserve("graphql")
         owner, name = self.repository.name.split("/")
         declared = "".join(f", ${key}: {kind}" for key, (kind, _) in variables.items())

@@ -19,7 +19,8 @@ fragment Comments on IssueCommentConnection {
   pageInfo { hasNextPage endCursor }
   nodes {
     id: fullDatabaseId htmlUrl: url body author { login type: __typename } authorAssociation
-    createdAt updatedAt minimizedReason reactionGroups { content users: reactors { totalCount } }
+    createdAt updatedAt isMinimized minimizedReason
+    reactionGroups { content users: reactors { totalCount } }
   }
 }
 """
@@ -28,7 +29,7 @@ fragment Comments on IssueCommentConnection {
 THREAD_FRAGMENTS = f"""
 fragment Thread on Issue {{
   id: fullDatabaseId number htmlUrl: url title body author {{ login type: __typename }} authorAssociation
-  state stateReason locked createdAt updatedAt closedAt duplicateOf {{ number url }}
+  state stateReason locked activeLockReason createdAt updatedAt closedAt duplicateOf {{ number url }}
   {LABELS}
   assignees(first: 10) {{ nodes {{ login }} }}
   comments(first: 100) {{ ...Comments }}
@@ -36,7 +37,9 @@ fragment Thread on Issue {{
   events: timelineItems(last: 40, itemTypes: [CLOSED_EVENT, LABELED_EVENT, UNLABELED_EVENT]) {{
     nodes {{
       kind: __typename
-      ... on ClosedEvent {{ closer {{ ...Change ... on Commit {{ url oid committedDate }} }} }}
+      ... on ClosedEvent {{
+        actor {{ login type: __typename }} closer {{ ...Change ... on Commit {{ url oid committedDate }} }}
+      }}
       ... on LabeledEvent {{ actor {{ login type: __typename }} label {{ name }} }}
       ... on UnlabeledEvent {{ actor {{ login type: __typename }} label {{ name }} }}
     }}
@@ -45,6 +48,20 @@ fragment Thread on Issue {{
 fragment Change on PullRequest {{ url number mergedAt mergeCommit {{ oid }} }}
 {COMMENTS_FRAGMENT}
 """
+
+# Enough to tell whether a stored thread is out of date, without its posts' text. Three lists.
+OUTLINE = f"""
+id: fullDatabaseId number title state locked activeLockReason updatedAt
+{LABELS}
+comments(first: 100) {{ totalCount nodes {{ id: fullDatabaseId updatedAt isMinimized minimizedReason }} }}
+events: timelineItems(last: 1, itemTypes: [CLOSED_EVENT]) {{
+  nodes {{
+    kind: __typename ... on ClosedEvent {{ actor {{ login type: __typename }} closer {{ __typename }} }}
+  }}
+}}
+"""
+
+_LOCK_REASONS_IN_REST = {"OFF_TOPIC": "off-topic", "TOO_HEATED": "too heated"}
 
 T = TypeVar("T")
 # What we may not see is a null among the nodes.
@@ -80,7 +97,11 @@ class EventJson(GitHubJson):
     kind: str
     actor: Annotated[UserJson, BeforeValidator(_as_in_rest)] = UserJson()
     label: LabelJson | None = None
-    closer: _Change = _Change()
+    closer: _Change | None = None
+
+    @property
+    def closed_by_hand_by(self) -> str | None:
+        return None if self.closer or self.actor.automated else self.actor.login or None
 
 
 class _Original(GitHubJson):
@@ -97,7 +118,6 @@ class _Post(GitHubJson):
 
 class _Comment(CommentJson, _Post):
     id: GitHubId
-    minimized_reason: str = ""
 
     @field_validator("reaction_groups", mode="before")
     @classmethod
@@ -115,12 +135,10 @@ class ThreadJson(IssueJson, _Post):
     events: Nodes[EventJson] = ()
     duplicate_of: _Original | None = None
 
-    @field_validator("comments")
+    @field_validator("active_lock_reason")
     @classmethod
-    def _without_spam(cls, comments: tuple[_Comment, ...]) -> tuple[_Comment, ...]:
-        return tuple(
-            comment for comment in comments if comment.minimized_reason.lower() not in ("spam", "abuse")
-        )
+    def _as_rest_spells_it(cls, reason: str) -> str:
+        return _LOCK_REASONS_IN_REST.get(reason, reason)
 
     @property
     def is_our_digest(self) -> bool:
@@ -130,7 +148,8 @@ class ThreadJson(IssueJson, _Post):
         issue = super().to_issue()
         if issue.state == "open":
             return issue
-        closers = [event.closer for event in self.events if event.kind == "ClosedEvent"][-1:]
+        closings = [event for event in self.events if event.kind == "ClosedEvent"][-1:]
+        closers = [event.closer for event in closings if event.closer]
         # A linked pull request fixed nothing if the issue was then closed as unwanted or as a duplicate.
         linked = self.linked if issue.state_reason in (None, "completed") else ()
         changes = (change.landed() for change in (*closers, *linked) if self._is_here(change.url))
@@ -138,6 +157,7 @@ class ThreadJson(IssueJson, _Post):
         return replace(
             issue,
             closed_by=next(filter(None, changes), None),
+            closer=closings[0].closed_by_hand_by if closings else None,
             duplicate_of=original.number if original and self._is_here(original.url) else None,
         )
 

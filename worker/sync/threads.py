@@ -10,8 +10,9 @@ from sqlalchemy import Connection
 from classifier.issue import Issue
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision
+from knowledge.storage.issues import load_issues
 from knowledge.storage.repositories import Repository
-from knowledge.storage.threads import merge_threads
+from knowledge.storage.threads import delete_thread, merge_threads
 from worker.commands.parsing import find_commands
 from worker.kinds import request_triage
 from worker.sync.label_events import mark_label_events
@@ -59,29 +60,45 @@ def read_threads(source: Source, state: SyncState) -> Iterator[SyncState]:
             return
 
 
-def reread_threads(source: Source, numbers: Sequence[int]) -> None:
+def reread_threads(source: Source, numbers: Sequence[int]) -> bool:
+    """Bring these threads up to date, and delete those that have gone. Returns whether anything changed."""
     asked_at = now()
-    _store(source, list(ask_about(source, numbers, "...Thread", THREAD_FRAGMENTS).values()), asked_at)
+    found = ask_about(source, numbers, "...Thread", THREAD_FRAGMENTS)
+    deleted = delete_gone(source, [number for number, node in found.items() if not node])
+    return _store(source, list(found.values()), asked_at) or deleted
 
 
 def ask_about(source: Source, numbers: Sequence[int], fields: str, fragments: str = "") -> dict[int, Any]:
-    """The same fields of several issues in one request; None for an issue that is not there."""
+    """The same fields of several issues in one request. None for one that has gone; left out if unknown."""
+    if not numbers:
+        return {}
     asked = " ".join(f"i{number}: issue(number: {number}) {{ {fields} }}" for number in numbers)
-    found = source.query(asked, fragments)
-    return {number: found[f"i{number}"] for number in numbers}
+    found = source.query(f"hasIssuesEnabled {asked}", fragments)
+    # With issues switched off, none of them is found.
+    return {number: found[f"i{number}"] for number in numbers} if found["hasIssuesEnabled"] else {}
 
 
-def _store(source: Source, nodes: Sequence[Any], asked_at: datetime) -> None:
+def delete_gone(source: Source, numbers: Sequence[int]) -> bool:
+    """Returns whether any of them was stored."""
+    with source.engine.begin() as connection:
+        gone = [n for n, issue in load_issues(connection, source.repository.id, numbers).items() if issue.id]
+        for number in gone:
+            delete_thread(connection, source.repository.id, number)
+    return bool(gone)
+
+
+def _store(source: Source, nodes: Sequence[Any], asked_at: datetime) -> bool:
     read = (ThreadJson.model_validate(_with_all_comments(source, node)) for node in nodes if node)
     threads = [thread for thread in read if not thread.is_our_digest]
     issues = [thread.to_issue() for thread in threads]
     repository = source.repository
     with source.engine.begin() as connection:
-        merge_threads(connection, repository.id, issues, complete_at=asked_at - CLOCK_MARGIN)
+        changed = merge_threads(connection, repository.id, issues, complete_at=asked_at - CLOCK_MARGIN)
         mark_label_events(connection, repository.id, threads, source.own_login)
         for issue in issues:
             if _was_missed(connection, repository, issue):
                 request_triage(connection, repository.id, issue)
+    return changed > 0
 
 
 def _with_all_comments(source: Source, node: Any) -> Any:

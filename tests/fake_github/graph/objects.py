@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from datetime import datetime
 
 from flask import g
@@ -83,7 +84,9 @@ def _comment(comment):
 
     return _post(comment, comment.issue.repository) | {
         "__typename": "IssueComment",
+        "isMinimized": bool(comment.hidden_as),
         "minimizedReason": comment.hidden_as,
+        "lastEditedAt": stamp(comment.updated_at) if comment.updated_at != comment.created_at else None,
         "reactionGroups": lambda _: [group(content) for content in REACTIONS],
     }
 
@@ -138,7 +141,7 @@ def _issue(issue):
         states = ("open", "closed") if arguments.pop("includeClosedPrs") else ("open",)
         return _page([change for change in issue.linked if change.state in states], _change, **arguments)
 
-    original = issue.duplicate_of
+    original, lock_reason = issue.duplicate_of, issue.repository.lock_reasons.get(issue.number)
     return _post(issue, issue.repository) | {
         "__typename": "Issue",
         "number": issue.number,
@@ -146,6 +149,7 @@ def _issue(issue):
         "state": issue.state.upper(),
         "stateReason": issue.state_reason and issue.state_reason.upper(),
         "locked": issue.locked,
+        "activeLockReason": lock_reason and re.sub("[- ]", "_", lock_reason).upper(),
         "closedAt": stamp(issue.closed_at),
         "duplicateOf": lambda _: (
             _issue(original) if original and g.caller.sees(original.repository) else None

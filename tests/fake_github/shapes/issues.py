@@ -45,7 +45,7 @@ def issue(given):
         "state": given.state,
         "state_reason": given.state_reason,
         "locked": given.locked,
-        "active_lock_reason": None,
+        "active_lock_reason": repo.lock_reasons.get(given.number),
         "labels": [label(repo, attached) for attached in given.attached],
         "assignee": next(iter(assignees), None),
         "assignees": assignees,

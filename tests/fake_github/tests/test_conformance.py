@@ -29,7 +29,7 @@ def test_every_kind_of_delivery_has_the_published_shape(github):
     issue.close_by_pull_request()
     issue.reopen()
     issue.close(duplicate_of=project.add_issue("The first report"))
-    issue.lock()
+    project.lock_issue(issue, "too heated")
     issue.transfer(other)[1].issue.delete()
     project.create_label("old", archived=True)
     project.rename_label("old", "older")
