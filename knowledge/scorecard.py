@@ -7,9 +7,11 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from knowledge.storage.actions import labels_given
 from knowledge.storage.decisions import Decision, decisions, list_decisions
 from knowledge.storage.issues import load_issues
 from knowledge.storage.label_marks import load_marks
+from knowledge.storage.verdicts import UNSENT
 from knowledge.threads.duplicates import duplicate_target
 
 
@@ -20,13 +22,13 @@ class SuggestionScore:
     id: str
     offered: int
     approved: int
-    rejected: int  # voted down or withdrawn
+    rejected: int  # voted down or called wrong
 
 
 @dataclass(frozen=True, slots=True)
 class Scorecard:
     decided: int
-    commented: int  # with those that were withdrawn later
+    commented: int  # GitHub took the comment; it may have been withdrawn or deleted since
     shadow: int
     approved: int  # by a reaction of the reporter or the team
     rejected: int
@@ -36,6 +38,7 @@ class Scorecard:
     labels_applied: int
     labels_kept: int
     suggestions: tuple[SuggestionScore, ...]  # the most rejected first, then the most offered
+    unsent: int = 0  # comments that wait, were refused or have failed
 
     @property
     def labels_removed(self) -> int:
@@ -48,18 +51,22 @@ def build_scorecard(
     """Of the decisions made from `since` and before `until`."""
     conditions = [decisions.c.decided_at >= since] if since else []
     conditions += [decisions.c.decided_at < until] if until else []
-    decided = list_decisions(connection, repository_id, decisions.c.verdict != "skipped", *conditions)
+    decided = list_decisions(connection, repository_id, decisions.c.intended != "skipped", *conditions)
     verdicts = Counter(decision.verdict for decision in decided)
-    posted = [decision for decision in decided if decision.verdict in ("commented", "withdrawn")]
+    posted = [decision for decision in decided if decision.was_posted]
     threads = load_issues(connection, repository_id, (decision.number for decision in decided))
     was_named = [
-        original in decision.named_issues
+        original in decision.named_issues and decision.verdict not in UNSENT
         for decision in decided
         if decision.number in threads and (original := duplicate_target(threads[decision.number]))
     ]
-    # In shadow mode a label is decided on, but never marked.
-    marks = load_marks(connection, repository_id)
-    labels = [mark for d in decided for name in d.labels if (mark := marks.get(d.number, {}).get(name))]
+    given, marks = labels_given(connection, repository_id), load_marks(connection, repository_id)
+    labels = [
+        mark
+        for d in decided
+        for name, mark in marks.get(d.number, {}).items()
+        if name in given.get(d.number, ())
+    ]
     return Scorecard(
         decided=len(decided),
         commented=len(posted),
@@ -72,6 +79,7 @@ def build_scorecard(
         labels_applied=len(labels),
         labels_kept=len(labels) - labels.count("removed"),
         suggestions=tuple(sorted(_by_suggestion(posted), key=lambda s: (-s.rejected, -s.offered, s.id))),
+        unsent=sum(verdicts[verdict] for verdict in UNSENT),
     )
 
 
@@ -81,5 +89,5 @@ def _by_suggestion(posted: Sequence[Decision]) -> Iterator[SuggestionScore]:
         if decision.suggestions:
             led[decision.suggestions[0]].append(decision)
     for name, offers in led.items():
-        rejected = sum(bool(offer.rejected_by) or offer.verdict == "withdrawn" for offer in offers)
+        rejected = sum(bool(offer.rejected_by) or offer.intended == "withdrawn" for offer in offers)
         yield SuggestionScore(name, len(offers), sum(bool(offer.approved_by) for offer in offers), rejected)

@@ -15,14 +15,15 @@ from knowledge.history import History
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import Decision, Verdict, load_decision, save_decision
+from knowledge.storage.decisions import Decision, load_decision, save_decision
 from knowledge.storage.issues import load_issue, load_issues
 from knowledge.storage.jobs import Job
 from knowledge.storage.repositories import Repository, lock_repository
+from knowledge.storage.verdicts import Intention
 from knowledge.triage import triage
 from worker.actions.comments import SetComment
 from worker.actions.issues import AddLabels
-from worker.actions.log import Action, record
+from worker.actions.log import Action, CommandComment, command_key, record
 from worker.context import Context
 from worker.github.errors import GitHubError
 from worker.kinds import request_triage
@@ -44,9 +45,11 @@ def triage_issue(context: Context, job: Job) -> None:
         answer(context, repository, job.payload["number"])
 
 
-def answer(context: Context, repository: Repository, number: int, *, asked: bool = False) -> Decision | None:
-    """`asked` is a maintainer's word, which outranks shadow mode, skip lists and limits."""
-    settings = settings_of(repository)
+def answer(
+    context: Context, repository: Repository, number: int, command: CommandComment | None = None
+) -> Decision | None:
+    """A maintainer's command outranks shadow mode, skip lists and limits."""
+    settings, asked = settings_of(repository), command is not None
     with context.engine.begin() as connection:
         issue = load_issue(connection, repository.id, number)
         if not issue or (not asked and _stays_out(connection, repository, issue)):
@@ -72,8 +75,9 @@ def answer(context: Context, repository: Repository, number: int, *, asked: bool
         if not asked and (current.title, current.body) != (issue.title, issue.body):
             request_triage(connection, repository.id, current)
             return None
-        decision = _Case(repository, settings, issue, number, asked).act_on(connection, result)
-    log.info("%s#%d: %s", repository.name, number, decision.verdict)
+        _Case(repository, settings, issue, number, command).act_on(connection, result)
+        decision = load_decision(connection, repository.id, number)
+    log.info("%s#%d: %s", repository.name, number, decision and decision.verdict)
     return decision
 
 
@@ -84,7 +88,7 @@ def _stays_out(connection: Connection, repository: Repository, issue: Issue) -> 
     settings, earlier = settings_of(repository), load_decision(connection, repository.id, issue.number or 0)
     # A posted comment that we may not edit: the decision has to go on describing it.
     may_edit = settings.mode == "live" and settings.comments.enabled
-    return bool(earlier and earlier.verdict == "commented" and not may_edit)
+    return bool(earlier and earlier.has_comment and not may_edit)
 
 
 def skip(
@@ -97,22 +101,22 @@ def skip(
         save_decision(connection, repository.id, decision)
 
 
-def note_unposted(connection: Connection, repository: Repository, number: int, why: str) -> None:
-    """The decision must not claim a comment that GitHub never got."""
-    decision = load_decision(connection, repository.id, number)
-    standing = _standing(connection, repository, number, slot=ANSWER_SLOT)
-    if decision and decision.verdict == "commented" and not _last_body(standing):
-        held = replace(decision, verdict="held", reasons=(why, *decision.reasons))
-        save_decision(connection, repository.id, held)
-
-
-def _standing(
-    connection: Connection, repository: Repository, number: int, *, shadow: bool = False, **equal: str
-) -> list[LoggedAction]:
-    """The issue's writes that were made or will be; in shadow mode, also those that would have been."""
-    states = ("done", "pending", "shadow") if shadow else ("done", "pending")
-    return list_actions(
-        connection, actions.c.state.in_(states), repository_id=repository.id, number=number, **equal
+def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
+    error = result.report.error
+    linked = [*(fix.thread for fix in result.fixes if fix.thread), *result.related]
+    return Decision(
+        issue.number or 0,
+        result.report.title,
+        intended,
+        result.reasons,
+        author=issue.author,
+        error=error.headline if error else None,
+        fingerprint=error.fingerprint if error else None,
+        comment=result.comment,
+        suggestions=result.suggestions,
+        named_issues=tuple(other.number for other in linked if not other.repository),
+        missing=tuple(fact.name for fact in result.missing),
+        notes=result.notes,
     )
 
 
@@ -132,10 +136,6 @@ def _looked_up_releases(context: Context, history: History, result: Triage) -> b
     return compare_with_releases(context.engine, repository.id, context.github(repository), changes)
 
 
-def withdraw(connection: Connection, repository: Repository, number: int, key: str) -> None:
-    record(connection, repository, key, SetComment(number=number, slot=ANSWER_SLOT, body=None))
-
-
 def reconsider_waiting(connection: Connection, repository: Repository) -> None:
     """A comment that is not posted yet may quote what has just been deleted, or called wrong."""
     waiting = list_actions(connection, repository_id=repository.id, slot=ANSWER_SLOT, state="pending")
@@ -149,31 +149,23 @@ class _Case:
     settings: Settings
     issue: Issue
     number: int
-    asked: bool
+    command: CommandComment | None
+
+    @property
+    def asked(self) -> bool:
+        return self.command is not None
 
     @property
     def shadow(self) -> bool:
         return self.settings.mode == "shadow" and not self.asked
 
-    def act_on(self, connection: Connection, result: Triage) -> Decision:
+    def act_on(self, connection: Connection, result: Triage) -> None:
         earlier = load_decision(connection, self.repository.id, self.number)
-        verdict, held_because = self._comment(connection, result.comment)
-        error = result.report.error
-        linked = [*(fix.thread for fix in result.fixes if fix.thread), *result.related]
-        decision = Decision(
-            self.number,
-            result.report.title,
-            verdict,
-            result.reasons + held_because,
-            author=self.issue.author,
-            error=error.headline if error else None,
-            fingerprint=error.fingerprint if error else None,
-            comment=result.comment,
-            suggestions=result.suggestions,
-            named_issues=tuple(issue.number for issue in linked if not issue.repository),
-            missing=tuple(fact.name for fact in result.missing),
+        intended, held_because = self._comment(connection, result, earlier)
+        decision = replace(
+            decision_of(self.issue, result, intended),
+            reasons=result.reasons + held_because,
             labels=self._label(connection, result.labels, earlier),
-            notes=result.notes,
             asked=self.asked or bool(earlier and earlier.asked),
         )
         if earlier:
@@ -186,9 +178,11 @@ class _Case:
                 revised_at=earlier.revised_at,
             )
         save_decision(connection, self.repository.id, decision)
-        return decision
 
-    def _comment(self, connection: Connection, body: str | None) -> tuple[Verdict, tuple[str, ...]]:
+    def _comment(
+        self, connection: Connection, result: Triage, earlier: Decision | None
+    ) -> tuple[Intention, tuple[str, ...]]:
+        body, error = result.comment, result.report.error
         if body and not (self.asked or self.settings.comments.enabled):
             return "held", (COMMENTS_ARE_OFF,)
         before = _last_body(self._standing(connection, slot=ANSWER_SLOT))
@@ -197,15 +191,23 @@ class _Case:
             if before:  # it no longer fits
                 self._record(connection, SetComment(number=self.number, slot=ANSWER_SLOT, body=None))
             return "held", ("Its author has had as many comments as one hour allows.",)
-        if body != before or (body and self.asked):
-            comment = SetComment(number=self.number, slot=ANSWER_SLOT, body=body, even_if_deleted=self.asked)
+        is_behind = earlier and earlier.verdict in ("refused", "outdated", "not withdrawn")
+        if body != before or is_behind or (body and self.asked):
+            comment = SetComment(
+                number=self.number,
+                slot=ANSWER_SLOT,
+                body=body,
+                even_if_deleted=self.asked,
+                suggestions=result.suggestions,
+                fingerprint=error.fingerprint if error else None,
+            )
             self._record(connection, comment)
         return ("silent" if not body else "shadow" if self.shadow else "commented"), ()
 
     def _label(
         self, connection: Connection, labels: tuple[str, ...], earlier: Decision | None
     ) -> tuple[str, ...]:
-        """Every label that we have given the issue."""
+        """Every label that we have decided to give the issue."""
         logged = self._standing(connection, kind=AddLabels.__name__)
         additions = (AddLabels.model_validate_json(action.payload) for action in logged)
         given = tuple(name for addition in additions if not addition.asked for name in addition.labels)
@@ -217,7 +219,15 @@ class _Case:
         return tuple(dict.fromkeys(given))
 
     def _standing(self, connection: Connection, **equal: str) -> list[LoggedAction]:
-        return _standing(connection, self.repository, self.number, shadow=self.shadow, **equal)
+        """The issue's writes that were made or will be; in shadow mode, also those that would have been."""
+        states = ("done", "pending", "shadow") if self.shadow else ("done", "pending")
+        return list_actions(
+            connection,
+            actions.c.state.in_(states),
+            repository_id=self.repository.id,
+            number=self.number,
+            **equal,
+        )
 
     def _floods(self, connection: Connection, kind: type[Action], limit: int) -> bool:
         if self.asked or not self.issue.author:
@@ -227,6 +237,7 @@ class _Case:
 
     def _record(self, connection: Connection, action: Action) -> None:
         # Logged in one transaction with the decision, which is what keeps a repeat from logging it again.
-        key = f"triage:{self.number}:{uuid4().hex}"
+        key = (command_key(self.command.id) if self.command else f"triage:{self.number}:") + uuid4().hex
+        action = action.model_copy(update={"command": self.command})
         addressee = None if self.asked else self.issue.author or ""
         record(connection, self.repository, key, action, shadow=self.shadow, addressee=addressee)

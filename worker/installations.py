@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from knowledge.storage.actions import skip_pending
+from knowledge.storage.actions import end_actions, list_actions
 from knowledge.storage.app_settings import load_value
 from knowledge.storage.columns import now
 from knowledge.storage.installations import InstallationState, installation_state, save_installation_state
@@ -14,11 +14,13 @@ from knowledge.storage.repositories import (
     repositories,
     update_repository,
 )
+from worker.actions.retrying import can_retry, retry_write
 from worker.config import Config
 from worker.github.payloads import RepositoryJson
 from worker.kinds import SYNC, request_job
 
 START_IN_SHADOW = "start-in-shadow"  # an app setting: "yes" or "no"
+SUSPENDED = "The App's installation was suspended."
 
 
 def is_allowed(config: Config, account: str) -> bool:
@@ -69,8 +71,16 @@ def set_installation_state(connection: Connection, installation_id: int, state: 
 def _set_active(connection: Connection, repository: Repository, active: bool) -> Repository:
     if active == repository.active:
         return repository
+    repository = update_repository(connection, repository.id, active=active)
+    pending = {"repository_id": repository.id, "state": "pending"}
     if active:
         request_job(connection, SYNC, repository.id)
+        # What maintainers asked for is still wanted; the rest is for the operator to retry.
+        for write in list_actions(connection, repository_id=repository.id, remark=SUSPENDED, addressee=None):
+            if can_retry(repository, write):
+                retry_write(connection, repository, write)
+    elif installation_state(connection, repository.installation_id or 0) == "suspended":
+        end_actions(connection, "refused", SUSPENDED, **pending)
     else:
-        skip_pending(connection, repository.id, "The App no longer works for this repository.")
-    return update_repository(connection, repository.id, active=active)
+        end_actions(connection, "skipped", "The App no longer works for this repository.", **pending)
+    return repository

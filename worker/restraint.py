@@ -25,7 +25,6 @@ def is_stale(earlier: Decision | None) -> bool:
 def reason_to_stay_out(connection: Connection, repository: Repository, issue: Issue) -> str | None:
     settings, number = settings_of(repository), issue.number or 0
     earlier = load_decision(connection, repository.id, number)
-    verdict = earlier.verdict if earlier else None
     reasons = {
         "The issue is closed or locked.": issue.state != "open" or issue.locked,
         "A bot opened the issue.": issue.is_bot,
@@ -34,8 +33,8 @@ def reason_to_stay_out(connection: Connection, repository: Repository, issue: Is
             matches_any(name, settings.skip.labels) for name in issue.labels
         ),
         "The issue is muted.": load_lessons(connection, repository.id, "mute", number),
-        "The answer was withdrawn.": verdict == "withdrawn",
-        "The issue is no longer new.": verdict != "commented" and is_stale(earlier),
+        "The answer was withdrawn.": earlier and earlier.intended == "withdrawn",
+        "The issue is no longer new.": earlier and not earlier.has_comment and is_stale(earlier),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)
 

@@ -9,9 +9,10 @@ from bot.web.current import context, repository_or_404
 from knowledge.settings import settings_of
 from knowledge.storage import jobs
 from knowledge.storage.actions import list_actions
-from knowledge.storage.decisions import Verdict, decisions, list_decisions, load_decision
+from knowledge.storage.decisions import VERDICT, decisions, list_decisions, load_decision
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import list_repositories
+from knowledge.storage.verdicts import Verdict
 from worker.sync.state import sync_state
 
 routes = Blueprint("dashboard", __name__)
@@ -52,7 +53,7 @@ def decisions_page(repository_id: int) -> str:
     verdict = request.args.get("verdict")
     conditions = [decisions.c.number < before]
     if verdict in get_args(Verdict):
-        conditions.append(decisions.c.verdict == verdict)
+        conditions.append(VERDICT.in_([verdict]))
     with context().engine.connect() as connection:
         found = list_decisions(connection, repository.id, *conditions, limit=PAGE_SIZE + 1)
     return render_template(

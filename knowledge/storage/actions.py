@@ -1,5 +1,7 @@
 """The action log: every write to GitHub is first a row here."""
 
+import json
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -14,12 +16,15 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    case,
+    cast,
     func,
     select,
 )
 
 from knowledge.storage.columns import Moment, RowId, metadata, now, owner
 from knowledge.storage.database import insert
+from knowledge.storage.jobs import jobs
 
 actions = Table(
     "actions",
@@ -48,6 +53,15 @@ actions = Table(
 ANSWER_SLOT = "answer"
 
 ActionState = Literal["pending", "done", "shadow", "skipped", "refused"]
+# failed: pending, but its job is parked or has been dropped.
+ActionStatus = ActionState | Literal["failed"]
+
+_ITS_JOB = jobs.c.key == "action:" + cast(actions.c.id, Text)
+_IS_QUEUED = select(jobs.c.id).where(_ITS_JOB, jobs.c.state.in_(("waiting", "running"))).correlate(actions)
+_JOBS_ERROR = select(jobs.c.error).where(_ITS_JOB).correlate(actions).scalar_subquery()
+STATUS = case(((actions.c.state == "pending") & ~_IS_QUEUED.exists(), "failed"), else_=actions.c.state)
+CAUSE = case((actions.c.state == "pending", _JOBS_ERROR), else_=actions.c.remark)
+IN_TROUBLE = actions.c.state.in_(("pending", "refused")) & ((STATUS != "pending") | CAUSE.is_not(None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +79,8 @@ class LoggedAction:
     attempted_at: datetime | None
     result: int | None
     remark: str | None
+    status: ActionStatus
+    cause: str | None  # why it is not done
 
 
 def add_action(connection: Connection, **row: object) -> int | None:
@@ -77,7 +93,10 @@ def list_actions(
     connection: Connection, *conditions: ColumnElement[bool], **equal: object
 ) -> list[LoggedAction]:
     """The oldest first."""
-    query = select(actions).where(*conditions).filter_by(**equal).order_by(actions.c.id)
+    query = select(actions, STATUS.label("status"), CAUSE.label("cause")).where(
+        *conditions, *(actions.c[name] == value for name, value in equal.items())
+    )
+    query = query.order_by(actions.c.id)
     return [LoggedAction(**row) for row in connection.execute(query).mappings()]
 
 
@@ -85,9 +104,23 @@ def update_action(connection: Connection, action_id: int, **values: object) -> N
     connection.execute(actions.update().filter_by(id=action_id).values(values))
 
 
-def skip_pending(connection: Connection, repository_id: int, remark: str) -> None:
-    pending = actions.update().filter_by(repository_id=repository_id, state="pending")
-    connection.execute(pending.values(state="skipped", remark=remark))
+def end_actions(
+    connection: Connection, state: Literal["skipped", "refused"], remark: str, /, **equal: object
+) -> None:
+    connection.execute(actions.update().filter_by(**equal).values(state=state, remark=remark))
+
+
+def labels_given(
+    connection: Connection, repository_id: int, *conditions: ColumnElement[bool]
+) -> dict[int, set[str]]:
+    """By issue, the labels of the bot's own choosing that GitHub has taken."""
+    given: dict[int, set[str]] = defaultdict(set)
+    done = list_actions(connection, *conditions, repository_id=repository_id, kind="AddLabels", state="done")
+    for action in done:
+        addition = json.loads(action.payload)
+        if not addition["asked"]:
+            given[addition["number"]].update(addition["labels"])
+    return dict(given)
 
 
 def posted_comment(connection: Connection, repository_id: int, number: int | None, slot: str) -> int | None:

@@ -4,18 +4,20 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
-from knowledge.storage.actions import actions
-from knowledge.storage.decisions import decisions
+from knowledge.storage.actions import STATUS, actions
+from knowledge.storage.decisions import VERDICT, decisions
 from knowledge.storage.issues import issues
 
 
 def decisions_by_verdict(connection: Connection) -> dict[tuple[str], int]:
-    query = select(decisions.c.verdict, func.count()).group_by(decisions.c.verdict)
+    derived = select(VERDICT.label("verdict")).select_from(decisions).subquery()
+    query = select(derived.c.verdict, func.count()).group_by(derived.c.verdict)
     return {(verdict,): count for verdict, count in connection.execute(query)}
 
 
 def actions_by_state(connection: Connection) -> dict[tuple[str, str], int]:
-    query = select(actions.c.kind, actions.c.state, func.count()).group_by(actions.c.kind, actions.c.state)
+    derived = select(actions.c.kind, STATUS.label("status")).subquery()
+    query = select(derived.c.kind, derived.c.status, func.count()).group_by(*derived.c)
     return {(kind, state): count for kind, state, count in connection.execute(query)}
 
 
@@ -26,7 +28,7 @@ def answer_waits(connection: Connection, slot: str, since: datetime) -> list[flo
     query = (
         select(issues.c.created_at, posted_at)
         .join(actions, same_issue)
-        .where(actions.c.slot == slot, actions.c.state == "done", actions.c.addressee.is_not(None))
+        .where(actions.c.slot == slot, actions.c.result.is_not(None), actions.c.addressee.is_not(None))
         .group_by(issues.c.repository_id, issues.c.number, issues.c.created_at)
         .having(posted_at >= since)
     )

@@ -1,8 +1,19 @@
+from uuid import uuid4
+
 from knowledge.scorecard import Scorecard, SuggestionScore, build_scorecard
+from knowledge.storage.actions import ANSWER_SLOT, add_action
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from knowledge.storage.label_marks import mark_labels
 from tests.digest.stories import day, issue
+from worker.actions.issues import AddLabels
+
+
+def log_done(connection, repository, number, **row):
+    row = {"key": uuid4().hex, "kind": "SetComment", "slot": ANSWER_SLOT, "payload": "{}"} | row
+    add_action(
+        connection, repository_id=repository.id, number=number, state="done", attempted_at=day(0), **row
+    )
 
 
 def test_what_became_of_each_suggestion(engine, repository):
@@ -21,6 +32,10 @@ def test_what_became_of_each_suggestion(engine, repository):
     with engine.begin() as connection:
         for decision in decided:
             save_decision(connection, repository.id, decision)
+        for number, comment_id in ((1, 11), (2, 12), (3, 13), (3, None), (4, 14), (8, 18)):
+            log_done(connection, repository, number, result=comment_id)
+        labels = AddLabels(number=1, labels=("a", "b")).model_dump_json()
+        log_done(connection, repository, 1, kind="AddLabels", slot=None, payload=labels)
         save_issues(
             connection, repository.id, [issue(n, 0, "", state="closed", duplicate_of=1) for n in (4, 5)]
         )

@@ -15,7 +15,7 @@ PROJECT = "a project's automation"
 @dataclass(frozen=True)
 class Event:
     id: int
-    kind: str  # labeled, unlabeled, closed or reopened
+    kind: str  # labeled, unlabeled, closed, reopened or comment_deleted
     actor: str
     created_at: datetime
     label: object = None
@@ -59,6 +59,7 @@ class Comment:
         """Leaves the issue's `updated_at` alone: GitHub does not promise to move it."""
         self.issue.comments.remove(self)
         del self.world.nodes[self.node_id], self.issue.repository.comments[self.id]
+        self.issue.events.append(Event(self.world.new_id(), "comment_deleted", by, self.world.now()))
         return self.announce("deleted", by)
 
     @locked

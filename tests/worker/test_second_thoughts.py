@@ -25,7 +25,7 @@ def delayed(service, github, project):
     opened = project.open_issue(*ANSWERED)
     service.deliver(*github.take_deliveries())
     service.work(["live"])
-    assert service.decision(opened.issue).verdict == "commented" and not opened.issue.bot_comments
+    assert service.decision(opened.issue).verdict == "waiting" and not opened.issue.bot_comments
     return opened.issue
 
 
@@ -81,7 +81,7 @@ def test_a_refused_comment_does_not_count_as_posted(service, github, project):
     github.faults.fail(403, on=POSTING, message="Resource not accessible by integration")
     issue = project.open_issue(*ANSWERED).issue
     service.settle()
-    assert service.decision(issue).verdict == "held"
+    assert service.decision(issue).verdict == "refused"
     issue.edit(body=f"{issue.body}\n\nAnyone?")
     service.settle()
     assert len(issue.bot_comments) == 1

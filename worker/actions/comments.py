@@ -1,12 +1,12 @@
-"""Posting, editing and withdrawing our comments, and reacting to others'."""
+"""Posting, editing and withdrawing our comments."""
 
-from typing import Literal
-
-from knowledge.storage.actions import actions, list_actions, posted_comment
-from worker.actions.log import Action, Attempt, NotNeededError
+from knowledge.storage.actions import LoggedAction, actions, list_actions
+from knowledge.storage.threads import delete_comment
+from worker.actions.log import REPLACED, Action, Attempt, NotNeededError
 from worker.github.errors import RefusedError
 from worker.github.payloads import marker
 
+MAY_BE_DELETED = "A comment was deleted here, and it may have been this one."
 MAX_COMMENT_CHARACTERS = 65_000
 
 
@@ -16,10 +16,14 @@ class SetComment(Action):
     number: int
     slot: str
     body: str | None
-    even_if_deleted: bool = False
+    even_if_deleted: bool = False  # by a person, before the command
+    # What an answer offers, and for which error: `wrong` means the version that its author saw.
+    suggestions: tuple[str, ...] = ()
+    fingerprint: str | None = None
 
     def perform(self, attempt: Attempt) -> int | None:
-        known = self._logged_comment(attempt)
+        latest = self._latest_done(attempt)
+        known = latest and latest.result
         if known:
             try:
                 return self._change(attempt, known)
@@ -29,9 +33,22 @@ class SetComment(Action):
         # An unclear reply, a crash or a restored backup can leave a comment that the log does not know.
         if found := attempt.reader.find_own_comment(self.number, marker(self.slot)):
             return self._change(attempt, found)
-        if known and not self.even_if_deleted:
-            raise NotNeededError("Someone has deleted the comment.")
-        return attempt.writer().create_comment(self.number, self._text) if self.body else None
+        if known and (self.body or not attempt.logged.attempted_at):
+            with attempt.context.engine.begin() as connection:
+                delete_comment(connection, attempt.repository.id, self.number, known)
+            if not self.even_if_deleted:
+                raise NotNeededError("Someone has deleted the comment.")
+        if not self.body:
+            return None
+        if self._may_have_been_deleted(attempt, latest):
+            raise NotNeededError(MAY_BE_DELETED)
+        return attempt.writer().create_comment(self.number, self._text)
+
+    def recover(self, attempt: Attempt) -> int | None:
+        found = attempt.reader.find_own_comment(self.number, self._text if self.body else marker(self.slot))
+        if bool(found) != bool(self.body):
+            raise NotNeededError
+        return found
 
     @property
     def _text(self) -> str:
@@ -44,20 +61,22 @@ class SetComment(Action):
         attempt.writer().delete_comment(comment_id)
         return None
 
-    def _logged_comment(self, attempt: Attempt) -> int | None:
-        repository_id = attempt.repository.id
+    def _latest_done(self, attempt: Attempt) -> LoggedAction | None:
+        slot = {"repository_id": attempt.repository.id, "number": self.number, "slot": self.slot}
         with attempt.context.engine.connect() as connection:
-            later = (actions.c.id > attempt.logged.id) & actions.c.state.in_(("pending", "done"))
-            if list_actions(
-                connection, later, repository_id=repository_id, number=self.number, slot=self.slot
-            ):
-                raise NotNeededError("A later version replaces it.")
-            return posted_comment(connection, repository_id, self.number, self.slot)
+            versions = list_actions(connection, actions.c.state != "shadow", **slot)
+        if any(version.id > attempt.logged.id for version in versions):
+            raise NotNeededError(REPLACED)
+        return next((version for version in reversed(versions) if version.state == "done"), None)
 
-
-class React(Action):
-    comment_id: int
-    content: Literal["+1", "confused", "eyes"]
-
-    def perform(self, attempt: Attempt) -> None:
-        attempt.writer().react(self.comment_id, self.content)
+    def _may_have_been_deleted(self, attempt: Attempt, latest: LoggedAction | None) -> bool:
+        """A comment that the log does not know leaves only an event, which does not say whose it was."""
+        if not (self.command or attempt.logged.addressee is not None):
+            return False
+        deletions = [event for event in attempt.reader.events(self.number) if event.kind == "comment_deleted"]
+        if latest and latest.attempted_at:  # the log accounts for what happened until then
+            since = latest.attempted_at.replace(microsecond=0)
+            deletions = [
+                e for e in deletions if e.created_at >= since and e.actor != attempt.context.app.login
+            ]
+        return any(self.is_older_than(event, attempt) for event in deletions)

@@ -1,38 +1,67 @@
-"""Labelling and closing issues."""
+"""Labelling and closing issues. However late a write is sent, it undoes nobody's newer word."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeVar
 
+from knowledge.storage.actions import actions, list_actions, update_action
 from knowledge.storage.label_marks import load_marks, mark_labels
+from knowledge.storage.repositories import lock_repository
 from knowledge.storage.threads import merge_threads
 from worker.actions.log import Action, Attempt, NotNeededError
 from worker.github.errors import RefusedError
 from worker.refresh import refresh_labels
 
+A = TypeVar("A", bound=Action)
+
 
 class AddLabels(Action):
     number: int
     labels: tuple[str, ...]
-    asked: bool = False  # by a maintainer
+    asked: bool = False  # by name, by a maintainer
 
     def perform(self, attempt: Attempt) -> None:
         # GitHub would create a label that does not exist.
         existing = {name.lower(): name for name in refresh_labels(attempt.context, attempt.repository)}
-        labels = [existing[name.lower()] for name in self.labels if name.lower() in existing]
-        with attempt.context.engine.begin() as connection:
-            if not self.asked:
-                marks = load_marks(connection, attempt.repository.id, self.number).get(self.number, {})
-                labels = [name for name in labels if marks.get(name, "applied") == "applied"]
-            # Marked first, so that no training run can take our label for a person's.
-            mark_labels(
-                connection,
-                attempt.repository.id,
-                self.number,
-                labels,
-                "confirmed" if self.asked else "applied",
-            )
+        allowed = existing.keys() - self._decided_by_people(attempt)
+        labels = [existing[name.lower()] for name in self.labels if name.lower() in allowed]
         if not labels:
             raise NotNeededError("The labels do not exist, or a person has decided on them.")
         attempt.writer().add_labels(self.number, labels)
+        self._note_taken(attempt, labels)
+
+    def recover(self, attempt: Attempt) -> None:
+        events, us = attempt.reader.events(self.number), attempt.context.app.login
+        ours = {event.label for event in events if (event.kind, event.actor) == ("labeled", us)}
+        if not (labels := [name for name in self.labels if name in ours]):
+            raise NotNeededError
+        self._note_taken(attempt, labels)
+
+    def _decided_by_people(self, attempt: Attempt) -> set[str]:
+        events, us = attempt.reader.events(self.number), attempt.context.app.login
+        if self.asked:
+            removals = (e for e in events if e.kind == "unlabeled" and e.actor != us)
+            names = [event.label for event in removals if self.is_older_than(event, attempt)]
+            names += [removal.label for removal in _newer(self, attempt, RemoveLabel)]
+        else:
+            # The App removes a label only on a maintainer's command.
+            names = [event.label for event in events if (event.kind, event.actor) != ("labeled", us)]
+            with attempt.context.engine.connect() as connection:
+                marks = load_marks(connection, attempt.repository.id, self.number).get(self.number, {})
+            names += [name for name, mark in marks.items() if mark != "applied"]
+            names += [removal.label for _, removal in _logged(self, attempt, RemoveLabel)]
+        return {name.lower() for name in names if name}
+
+    def _note_taken(self, attempt: Attempt, labels: Sequence[str]) -> None:
+        repository_id, taken = attempt.repository.id, self.model_copy(update={"labels": tuple(labels)})
+        with attempt.context.engine.begin() as connection:
+            lock_repository(connection, repository_id)
+            update_action(connection, attempt.logged.id, payload=taken.model_dump_json())
+            if self.asked:
+                mark_labels(connection, repository_id, self.number, labels, "confirmed")
+            else:
+                marks = load_marks(connection, repository_id, self.number).get(self.number, {})
+                mark_labels(connection, repository_id, self.number, set(labels) - set(marks), "applied")
 
 
 class RemoveLabel(Action):
@@ -40,13 +69,19 @@ class RemoveLabel(Action):
     label: str
 
     def perform(self, attempt: Attempt) -> None:
-        with attempt.context.engine.begin() as connection:
-            mark_labels(connection, attempt.repository.id, self.number, [self.label], "removed")
+        us = attempt.context.app.login
+        additions = (e for e in attempt.reader.events(self.number) if e.kind == "labeled" and e.actor != us)
+        names = [event.label or "" for event in additions if self.is_older_than(event, attempt)]
+        names += [name for newer in _newer(self, attempt, AddLabels) if newer.asked for name in newer.labels]
+        if self.label.lower() in map(str.lower, names):
+            raise NotNeededError("A person has added the label since.")
         try:
             attempt.writer().remove_label(self.number, self.label)
         except RefusedError as error:
             if not error.is_gone:
                 raise
+        with attempt.context.engine.begin() as connection:
+            mark_labels(connection, attempt.repository.id, self.number, [self.label], "removed")
 
 
 class CloseAsDuplicate(Action):
@@ -55,6 +90,29 @@ class CloseAsDuplicate(Action):
     original_id: int
 
     def perform(self, attempt: Attempt) -> None:
+        if _newer(self, attempt, CloseAsDuplicate):
+            raise NotNeededError("A later command names the original.")
+        events = attempt.reader.events(self.number)
+        if any(event.kind == "reopened" and self.is_older_than(event, attempt) for event in events):
+            raise NotNeededError("A person has reopened the issue since.")
         closed = attempt.writer().close_as_duplicate(self.number, self.original_id).to_issue()
         with attempt.context.engine.begin() as connection:
             merge_threads(connection, attempt.repository.id, [replace(closed, duplicate_of=self.original)])
+
+
+def _logged(action: Action, attempt: Attempt, kind: type[A]) -> list[tuple[int, A]]:
+    """The writes of this kind on the action's issue, taken by GitHub or not, with their ids."""
+    same_issue = {"repository_id": attempt.repository.id, "number": action.number}
+    with attempt.context.engine.connect() as connection:
+        rows = list_actions(connection, actions.c.state != "shadow", kind=kind.__name__, **same_issue)
+    return [(row.id, kind.model_validate_json(row.payload)) for row in rows]
+
+
+def _newer(action: Action, attempt: Attempt, kind: type[A]) -> list[A]:
+    """Those that were asked for later. A command that was retried or replayed is logged out of turn."""
+
+    def turn(row_id: int, write: Action) -> tuple[int, int]:
+        return write.command.id if write.command else 0, row_id
+
+    own = turn(attempt.logged.id, action)
+    return [other for row_id, other in _logged(action, attempt, kind) if turn(row_id, other) > own]

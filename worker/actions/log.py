@@ -2,28 +2,46 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Connection
 
-from knowledge.storage.actions import LoggedAction, add_action, update_action
+from knowledge.storage.actions import LoggedAction, add_action, end_actions, update_action
 from knowledge.storage.columns import now
 from knowledge.storage.jobs import enqueue
 from knowledge.storage.repositories import Repository
 from knowledge.storage.writes import note_write, nth_latest_write
 from worker.context import Context
 from worker.github.errors import RateLimitedError
-from worker.github.repository import RepositoryClient
+from worker.github.repository import IssueEvent, RepositoryClient
 from worker.kinds import ACTION
 
 # Just under GitHub's 80 a minute and 500 an hour. One repository leaves room for its neighbours.
 INSTALLATION_LIMITS = {timedelta(seconds=61): 78, timedelta(minutes=61): 490}
 REPOSITORY_LIMITS = {timedelta(minutes=61): 400}
+REPLACED = "A later version replaces it."
 
 
 class NotNeededError(Exception):
     """The action has been overtaken by events; says by which."""
+
+
+class NotYetError(Exception):
+    """The action follows another, which is still waiting."""
+
+
+@dataclass(frozen=True, slots=True)
+class CommandComment:
+    """The comment that asked for a write. Of two, the later has the higher id."""
+
+    id: int
+    written_at: datetime
+
+
+def command_key(comment_id: int) -> str:
+    """How the key of every write begins that this comment has asked for."""
+    return f"command:{comment_id}:"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +82,26 @@ class Action(BaseModel, ABC):
 
     number: int | None = None
     slot: str | None = None
+    command: CommandComment | None = None
 
     @abstractmethod
     def perform(self, attempt: Attempt) -> int | None:
         """Returns the id of what it made, if anything."""
+
+    def recover(self, attempt: Attempt) -> int | None:
+        """Instead of `perform`, for a write that got no clear reply and may not be sent again.
+
+        Raises NotNeededError unless GitHub turns out to have taken it.
+        """
+        raise NotNeededError
+
+    def is_older_than(self, event: IssueEvent, attempt: Attempt) -> bool:
+        """Whether the event came after the command. What nobody asked for yields to every event."""
+        if not self.command:
+            return True
+        # GitHub's times are whole seconds. Within the command's own, only a second attempt yields.
+        asked_at = self.command.written_at
+        return event.created_at >= asked_at if attempt.logged.attempted_at else event.created_at > asked_at
 
 
 def record(
@@ -92,6 +126,15 @@ def record(
         state="shadow" if shadow else "pending",
     )
     if action_id and not shadow:
-        # GitHub asks that one identity's writes be made one after another.
-        lane = f"writes:{repository.installation_id}"
-        enqueue(connection, ACTION, action_id, {"id": action_id}, repository_id=repository.id, lane=lane)
+        if action.slot:
+            same_slot = {"repository_id": repository.id, "number": action.number, "slot": action.slot}
+            end_actions(connection, "skipped", REPLACED, state="refused", **same_slot)
+        queue_action(connection, repository, action_id)
+
+
+def queue_action(connection: Connection, repository: Repository, action_id: int) -> None:
+    # GitHub asks that one identity's writes be made one after another.
+    lane = f"writes:{repository.installation_id}"
+    enqueue(
+        connection, ACTION, action_id, {"id": action_id}, repository_id=repository.id, lane=lane, again=True
+    )

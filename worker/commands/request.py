@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy import Connection
+
 from knowledge.settings import Settings, settings_of
+from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
-from worker.actions.log import Action, record
+from worker.actions.log import Action, CommandComment, command_key, record
 from worker.commands.parsing import Command
 from worker.context import Context
 from worker.github.payloads import PostedComment, PostedIssue
@@ -13,6 +16,10 @@ from worker.github.repository import RepositoryClient
 
 class CannotError(Exception):
     """Its message, safe Markdown, is the reply to the maintainer."""
+
+
+def command_comment(comment: PostedComment) -> CommandComment:
+    return CommandComment(comment.id, comment.created_at or now())
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +50,13 @@ class Request:
     @property
     def key(self) -> str:
         """The same on every attempt, so that a retried command does nothing twice."""
-        return f"command:{self.comment.id}:{self.position}"
+        return f"{command_key(self.comment.id)}{self.position}"
 
     def act(self, *actions: Action) -> None:
         with self.context.engine.begin() as connection:
-            for step, action in enumerate(actions):
-                record(connection, self.repository, f"{self.key}:{step}", action)
+            self.record(connection, *actions)
+
+    def record(self, connection: Connection, *actions: Action) -> None:
+        for step, action in enumerate(actions):
+            asked = action.model_copy(update={"command": command_comment(self.comment)})
+            record(connection, self.repository, f"{self.key}:{step}", asked)

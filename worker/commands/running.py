@@ -8,11 +8,12 @@ from knowledge.quoting import code
 from knowledge.settings import settings_of
 from knowledge.storage.jobs import Job
 from knowledge.storage.threads import is_comment_deleted
-from worker.actions.comments import React, SetComment
-from worker.actions.log import record
-from worker.commands import labelling, teaching, triaging
+from worker.actions.comments import SetComment
+from worker.actions.log import command_key, record
+from worker.actions.reactions import React, commands_since, reply_slot
+from worker.commands import labelling, silencing, teaching, triaging
 from worker.commands.parsing import find_commands
-from worker.commands.request import CannotError, Request
+from worker.commands.request import CannotError, Request, command_comment
 from worker.context import Context
 from worker.digest.command import digest
 from worker.github.payloads import PostedComment, PostedIssue
@@ -46,12 +47,24 @@ COMMANDS = {
     "answer": Spec(
         teaching.answer, "[comment link or text]", "Marks this thread's fix, for the next report."
     ),
-    "wrong": Spec(teaching.wrong, "", "Withdraws the suggestion; it is not offered for this error again."),
-    "mute": Spec(teaching.mute, "", "Keeps the bot out of this issue. The reporter may use it too."),
+    "wrong": Spec(silencing.wrong, "", "Withdraws the suggestion; it is not offered for this error again."),
+    "right": Spec(silencing.right, "", "Takes back a `wrong` or a thumbs-down given on this issue."),
+    "mute": Spec(silencing.mute, "", "Keeps the bot out of this issue. The reporter may use it too."),
+    "unmute": Spec(silencing.unmute, "", "Takes back a `mute`."),
     "digest": Spec(digest, "", "Shows the digest of the last seven days."),
     "repro": Spec(repro, "[VERSION…] [--gpu KIND]", "Runs the script on a runner.", Access.WRITE),
     "bisect": Spec(bisect, "[GOOD] [BAD]", "Finds the release that broke or fixed it.", Access.WRITE),
     "help": Spec(show_help, "", "Shows this list."),
+}
+# A command that is retried or replayed yields to these, if a later comment gave them.
+OVERRULED_BY = {
+    "triage": {"wrong", "mute"},
+    "duplicate": {"duplicate"},
+    "answer": {"answer"},
+    "wrong": {"right"},
+    "right": {"wrong"},
+    "mute": {"unmute"},
+    "unmute": {"mute"},
 }
 
 
@@ -62,32 +75,40 @@ def run_commands(context: Context, job: Job) -> None:
     with context.engine.connect() as connection:
         if is_comment_deleted(connection, repository.id, issue.number, comment.id):
             return
+        later = commands_since(connection, repository.id, issue.number, comment.id)
     access = context.github(repository).access(comment.user.login)
     commands = find_commands(comment.body)
-    acknowledgement = f"command:{comment.id}"
+    acknowledgement = command_key(comment.id)
     if access < Access.TRIAGE:
         commands = [c for c in commands if c.name == "mute" and comment.user.login == issue.user.login]
-        acknowledgement = f"reporter-mute:{issue.number}"  # once per issue, or they could make us chatter
-    if not commands:
+        acknowledgement = f"reporter-mute:{issue.number}:"  # once per issue, or they could make us chatter
+    standing = [(n, c) for n, c in enumerate(commands) if later.isdisjoint(OVERRULED_BY.get(c.name, ()))]
+    if not standing:
         return
     repository = refresh_settings(context, repository)
     if settings_of(repository).mode == "off":
         return
 
-    replies, failed = [], False
-    for position, command in enumerate(commands):
+    replies, done = [], []
+    for position, command in standing:
         request = Request(context, repository, issue, comment, command, position)
         try:
             replies.append(_run(request, max(access, Access.TRIAGE)))
+            done.append(command.name)
         except CannotError as error:
             replies.append(str(error))
-            failed = True
     with context.engine.begin() as connection:
-        reaction = React(number=issue.number, comment_id=comment.id, content="confused" if failed else "+1")
-        record(connection, repository, f"{acknowledgement}:reaction", reaction)
         if text := "\n\n".join(dict.fromkeys(filter(None, replies))):
-            reply = SetComment(number=issue.number, slot=f"reply-{comment.id}", body=text)
-            record(connection, repository, f"{acknowledgement}:reply", reply)
+            slot = reply_slot(comment.id)
+            reply = SetComment(number=issue.number, slot=slot, body=text, command=command_comment(comment))
+            record(connection, repository, f"{acknowledgement}reply", reply)
+        reaction = React(
+            number=issue.number,
+            comment_id=comment.id,
+            content="+1" if len(done) == len(standing) else "confused",
+            commands=tuple(done),
+        )
+        record(connection, repository, f"{acknowledgement}reaction", reaction)
 
 
 def _run(request: Request, access: Access) -> str | None:

@@ -1,17 +1,15 @@
-"""The commands that the bot learns from: `duplicate`, `answer`, `wrong` and `mute`."""
+"""The commands that the bot learns from: `duplicate` and `answer`."""
 
 import re
 from dataclasses import replace
 
 from classifier.issue import TEAM_ROLES, Comment
 from classifier.report import read_report
-from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.threads import merge_threads
 from knowledge.threads.excerpt import excerpt
 from worker.actions.issues import CloseAsDuplicate
-from worker.answering import reconsider_waiting, withdraw
 from worker.commands.parsing import Command, find_commands
 from worker.commands.request import CannotError, Request
 from worker.github.errors import RefusedError
@@ -110,24 +108,3 @@ def _comment_above(request: Request) -> Comment:
     raise CannotError(
         "There is no comment above to take as the fix. Link one, or write the fix after the command."
     )
-
-
-def wrong(request: Request) -> None:
-    repository = request.repository
-    with request.context.engine.begin() as connection:
-        decision = load_decision(connection, repository.id, request.number)
-        if not decision or not decision.comment:
-            raise CannotError("I have suggested nothing on this issue.")
-        for subject in decision.suggestions:
-            lesson = Lesson(
-                "wrong", request.number, subject, request.author, fingerprint=decision.fingerprint
-            )
-            save_lesson(connection, repository.id, lesson)
-        save_decision(connection, repository.id, replace(decision, verdict="withdrawn"))
-        withdraw(connection, repository, request.number, request.key)
-        reconsider_waiting(connection, repository)
-
-
-def mute(request: Request) -> None:
-    with request.context.engine.begin() as connection:
-        save_lesson(connection, request.repository.id, Lesson("mute", request.number, teacher=request.author))

@@ -4,12 +4,12 @@ from knowledge.comment.rendering import render_similar
 from knowledge.quoting import plain
 from knowledge.triage import triage as decide
 from worker.answering import answer
-from worker.commands.request import Request
+from worker.commands.request import Request, command_comment
 
 
 def triage(request: Request) -> str | None:
-    decision = answer(request.context, request.repository, request.number, asked=True)
-    if decision and decision.verdict == "commented":
+    decision = answer(request.context, request.repository, request.number, command_comment(request.comment))
+    if decision and decision.intended == "commented":
         return None
     reasons = " ".join(map(plain, decision.reasons)) if decision else ""
     return f"I have no answer to offer. {reasons}".strip()

@@ -25,6 +25,14 @@ class Reaction:
     created_at: datetime
 
 
+@dataclass(frozen=True, slots=True)
+class IssueEvent:
+    kind: str  # such as labeled, unlabeled, reopened or comment_deleted
+    actor: str | None
+    created_at: datetime
+    label: str | None
+
+
 class RepositoryClient:
     def __init__(
         self, api: Api, name: str, is_ours: Callable[[OwnedJson], bool] = lambda post: False
@@ -75,6 +83,19 @@ class RepositoryClient:
             user = (reaction.get("user") or {}).get("login")
             yield Reaction(reaction["content"], user, datetime.fromisoformat(reaction["created_at"]))
 
+    def events(self, number: int) -> list[IssueEvent]:
+        """The oldest first."""
+        events = (
+            IssueEvent(
+                event["event"],
+                (event.get("actor") or {}).get("login"),
+                datetime.fromisoformat(event["created_at"]),
+                (event.get("label") or {}).get("name"),
+            )
+            for event in self.api.pages(f"{self.path}/issues/{number}/events")
+        )
+        return sorted(events, key=lambda event: event.created_at)
+
     def find_own_comment(self, number: int, marker: str) -> int | None:
         comments = map(PostedComment.model_validate, self.api.pages(f"{self.path}/issues/{number}/comments"))
         return next((c.id for c in comments if marker in c.body and self._is_ours(c)), None)
@@ -101,8 +122,12 @@ class RepositoryClient:
     def delete_comment(self, comment_id: int) -> None:
         self.api.request("DELETE", f"{self.path}/issues/comments/{comment_id}")
 
-    def react(self, comment_id: int, content: str) -> None:
-        self.api.request("POST", f"{self.path}/issues/comments/{comment_id}/reactions", {"content": content})
+    def react(self, comment_id: int, content: str) -> int:
+        path = f"{self.path}/issues/comments/{comment_id}/reactions"
+        return int(self.api.request("POST", path, {"content": content}).data["id"])
+
+    def delete_reaction(self, comment_id: int, reaction_id: int) -> None:
+        self.api.request("DELETE", f"{self.path}/issues/comments/{comment_id}/reactions/{reaction_id}")
 
     def add_labels(self, number: int, labels: Sequence[str]) -> None:
         self.api.request("POST", f"{self.path}/issues/{number}/labels", {"labels": list(labels)})

@@ -183,3 +183,11 @@ def create_reaction(repository, comment_id):
     before = len(comment.reactions)
     reaction = comment.react(content, g.caller.login)
     return issues.reaction(g.world, reaction), 201 if len(comment.reactions) > before else 200
+
+
+@routes.delete("/issues/comments/<int:comment_id>/reactions/<int:reaction_id>")
+@needs("issues", "write")
+def delete_reaction(repository, comment_id, reaction_id):
+    comment = found(repository.comments.get(comment_id))
+    comment.reactions.remove(found(next((r for r in comment.reactions if r.id == reaction_id), None)))
+    return "", 204

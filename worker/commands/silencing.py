@@ -1,0 +1,106 @@
+"""`wrong` and `mute`, and the commands that take them back: `right` and `unmute`."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from knowledge.storage.actions import ANSWER_SLOT, list_actions
+from knowledge.storage.columns import now
+from knowledge.storage.decisions import load_decision, save_decision
+from knowledge.storage.issues import load_issue
+from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
+from knowledge.storage.repositories import lock_repository
+from knowledge.triage import triage
+from worker.actions.comments import SetComment
+from worker.answering import decision_of, reconsider_waiting
+from worker.commands.request import CannotError, Request, command_comment
+from worker.github.payloads import marker
+from worker.kinds import request_triage
+
+
+def wrong(request: Request) -> None:
+    repository = request.repository
+    _recall_decision(request)
+    with request.context.engine.begin() as connection:
+        lock_repository(connection, repository.id)
+        decision = load_decision(connection, repository.id, request.number)
+        meant = _answer_seen(connection, request) or decision
+        if not (decision and meant and (meant.suggestions or decision.comment or decision.has_comment)):
+            raise CannotError("I have suggested nothing on this issue.")
+        for subject in meant.suggestions:
+            lesson = Lesson("wrong", request.number, subject, request.author, fingerprint=meant.fingerprint)
+            save_lesson(connection, repository.id, lesson)
+        save_decision(connection, repository.id, replace(decision, intended="withdrawn"))
+        request.record(connection, SetComment(number=request.number, slot=ANSWER_SLOT, body=None))
+        reconsider_waiting(connection, repository)
+
+
+def _recall_decision(request: Request) -> None:
+    """A restored backup may lack the decision behind a comment that GitHub has or had."""
+    context, repository, number = request.context, request.repository, request.number
+    with context.engine.connect() as connection:
+        if load_decision(connection, repository.id, number):
+            return
+    if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or any(
+        event.kind == "comment_deleted" for event in request.github.events(number)
+    ):
+        issue = request.issue.to_issue()
+        result = triage(issue, context.library.history(repository), request.settings)
+        if result.comment:
+            with context.engine.begin() as connection:
+                save_decision(connection, repository.id, decision_of(issue, result, "withdrawn"))
+
+
+def _answer_seen(connection: Connection, request: Request) -> SetComment | None:
+    """The version that GitHub showed when the command was written."""
+    written_at = command_comment(request.comment).written_at
+    slot = {"repository_id": request.repository.id, "number": request.number, "slot": ANSWER_SLOT}
+    versions = [
+        SetComment.model_validate_json(write.payload)
+        for write in list_actions(connection, state="done", **slot)
+        if write.attempted_at and write.attempted_at.replace(microsecond=0) <= written_at
+    ]
+    return versions[-1] if versions and versions[-1].suggestions else None
+
+
+def right(request: Request) -> None:
+    """Lifts what was rejected on this issue, and every other rejection of it for the same error."""
+    repository_id = request.repository.id
+    with request.context.engine.begin() as connection:
+        lock_repository(connection, repository_id)
+        lessons = load_lessons(connection, repository_id, "wrong")
+        own = [lesson for lesson in lessons if lesson.number == request.number]
+        decision = load_decision(connection, repository_id, request.number)
+        if not (own or (decision and decision.suggestions)):
+            raise CannotError("Nothing was rejected on this issue. Give the command where it was.")
+        lifted = {(lesson.subject, lesson.fingerprint) for lesson in own if lesson.fingerprint}
+        same = [lesson for lesson in lessons if (lesson.subject, lesson.fingerprint) in lifted]
+        for lesson in {*own, *same}:
+            drop_lessons(connection, repository_id, lesson.number, kind="wrong", subject=lesson.subject)
+        for number in {request.number, *(lesson.number for lesson in same)}:
+            # The thumbs-down may stay on the comment, and would teach the same again.
+            if (voted := load_decision(connection, repository_id, number)) and voted.rejected_by:
+                save_decision(connection, repository_id, replace(voted, rejected_by=(), revised_at=now()))
+        if decision and decision.intended == "withdrawn":
+            reasons = ("It was called wrong, and that was taken back.", *decision.reasons)
+            restored = replace(decision, intended="held", reasons=reasons, rejected_by=())
+            save_decision(connection, repository_id, restored)
+            _decide_again(connection, request)
+
+
+def mute(request: Request) -> None:
+    with request.context.engine.begin() as connection:
+        save_lesson(connection, request.repository.id, Lesson("mute", request.number, teacher=request.author))
+
+
+def unmute(request: Request) -> None:
+    with request.context.engine.begin() as connection:
+        drop_lessons(connection, request.repository.id, request.number, kind="mute")
+        # An issue from before the installation has no decision, and gets no answer unasked.
+        if load_decision(connection, request.repository.id, request.number):
+            _decide_again(connection, request)
+
+
+def _decide_again(connection: Connection, request: Request) -> None:
+    if issue := load_issue(connection, request.repository.id, request.number):
+        request_triage(connection, request.repository.id, issue)
