@@ -21,9 +21,9 @@ def import_history(
     """Store a repository's history, index it and train on it. Without FILE, does so for what is stored."""
     from classifier.issue_files import read_issues
     from knowledge.learning import learn
+    from knowledge.storage.exports import merge_export
     from knowledge.storage.issues import count_issues
     from knowledge.storage.repositories import ensure_by_name
-    from knowledge.storage.threads import merge_threads
     from worker.context import Context
 
     issues = read_issues(file, as_history=True) if file else []
@@ -32,7 +32,7 @@ def import_history(
         stored_repository(context, repo)
     with context.engine.begin() as connection:
         repository = ensure_by_name(connection, repo)
-        changed = merge_threads(connection, repository.id, issues)
+        merged = merge_export(connection, repository, issues)
         stored = count_issues(connection, repository.id)
     if docs:
         from knowledge.docs.importing import import_docs
@@ -41,4 +41,7 @@ def import_history(
     with show_progress() as progress:
         learn(context.engine, repository.id, context.embedder, progress)
     if file:
-        print(f"Read {len(issues):,} issues, {changed:,} new or changed. {repository.name} has {stored:,}.")
+        read = f"Read {len(issues):,} issues, {merged.changed:,} new or changed."
+        print(f"{read} {repository.name} has {stored:,}.")
+    if merged.outdated:
+        print(f"Left out {merged.outdated:,}: the stored history is newer than the file.")

@@ -118,6 +118,7 @@ def _merged(stored: Issue, news: Issue, deleted: set[int], complete_at: datetime
         comments=tuple(comments),
         duplicate_of=news.duplicate_of or stored.duplicate_of,
         closed_by=news.closed_by or stored.closed_by,
+        closer=latest.closer or (stored.closer if stored.author == latest.author else None),
     )
 
 
@@ -127,7 +128,7 @@ def _merged_comments(
     if news and not any(comment.id for comment in news):
         return news  # an export without ids: nothing to match its comments by
     known = {comment.id: comment for comment in stored if comment.id}
-    fresh = [known[c.id] if c.id in known and _is_newer(known[c.id], c) else c for c in news]
+    fresh = [_merged_comment(known[c.id], c) if c.id in known else c for c in news]
     renewed = {c.id for c in news if c.id}
     written = {(c.author, c.created_at) for c in news}
     kept = [
@@ -139,6 +140,15 @@ def _merged_comments(
     if not kept or not fresh:
         return kept or fresh
     return sorted(kept + fresh, key=lambda comment: (comment.created_at or _LONG_AGO, comment.id or 0))
+
+
+def _merged_comment(stored: Comment, news: Comment) -> Comment:
+    """Hiding a comment changes no date, and only some sources tell of it."""
+    latest = stored if _is_newer(stored, news) else news
+    hidden = stored.hidden if news.hidden is None else news.hidden
+    is_reworded = latest.body != stored.body and not (hidden or stored.hidden)
+    edited = stored.edited or news.edited or is_reworded
+    return replace(latest, body="" if hidden else latest.body, hidden=hidden, edited=edited)
 
 
 def _is_newer(stored: Issue | Comment, news: Issue | Comment) -> bool:

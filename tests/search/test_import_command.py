@@ -37,3 +37,12 @@ def test_an_import_without_a_file_embeds_again_for_a_new_embedder(knownfix, monk
     monkeypatch.setenv("KNOWNFIX_EMBEDDER", "sentence-transformers/all-MiniLM-L6-v2")
     assert "Indexing: 4 of 4" in knownfix("import", *REPO).stderr
     assert best_match(knownfix) == 2
+
+
+def test_an_older_export_is_left_out_and_says_so(knownfix, tmp_path):
+    knownfix("import", "history.json", *REPO)
+    (tmp_path / "older.json").write_text(
+        json.dumps([HISTORY[0] | {"body": "Before an edit", "comments": []}])
+    )
+    said = knownfix("import", "older.json", *REPO).stdout
+    assert "0 new or changed" in said and "Left out 1" in said
