@@ -1,0 +1,92 @@
+"""
+Taking a thread's removed text out of what we have written.
+
+Other people's words stand in four places of our Markdown: a quotation under a link to their thread, the title
+at such a link, code beside such a link, and any code in a comment on their own issue.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import groupby
+
+from classifier.secrets import mask_secrets
+from knowledge.quoting.blocks import quote
+
+GONE = "…"
+QUOTATION_GONE = "> _This text is no longer in its thread._"
+
+# Texts are compared by runs of letters and digits, which neither escaping nor cutting short changes.
+_RUN = 8
+_SHORTEST = 4
+_CODE = re.compile(r"(?<![\\`])(`++)(.+?)(?<!`)\1(?!`)")
+_FENCE = re.compile(r" ?`{3,}\w*")
+# A longer title is shown cut short.
+_TITLE_LETTERS = 24
+
+
+class Removal:
+    """What issue `number` said in `title` and `posts`, as far as it says so in none of `remaining`."""
+
+    def __init__(self, number: int, title: str, posts: Iterable[str], remaining: Iterable[str]) -> None:
+        self._posts, self._remaining = [title, *posts], list(remaining)
+        self._title = _letters(mask_secrets(title))
+        self._link = re.compile(rf"/issues/{number}(?!\d)")
+        self._titled = re.compile(
+            rf"(issue {number}: )((?:\\.|[^\\])+?)(?=\]\()"  # a link's text
+            rf"|(\[`?#{number}`?\]\(\S+\) |\|#{number}> )(.+)"  # the rest of a line of the digest
+        )
+
+    def is_repeated_by(self, text: str) -> bool:
+        """Whether most of the text is from a post that has changed, and no post has all of that any more."""
+        letters = _letters(text)
+        runs = {letters[start : start + _RUN] for start in range(max(1, len(letters) - _RUN + 1))}
+        for post in self._before if len(letters) >= _SHORTEST else ():
+            taken = [run for run in runs if run in post]
+            if 2 * len(taken) >= len(runs) and not any(all(r in p for r in taken) for p in self._after):
+                return True
+        return False
+
+    def redact(self, markdown: str, *, is_on_the_issue: bool = False) -> str:
+        """Our Markdown, or Slack's, without it."""
+        lines: list[str] = []
+        is_linked = is_fenced = False
+        for is_quotation, run in groupby(markdown.split("\n"), lambda line: line.startswith(">")):
+            if is_quotation and not is_fenced:
+                quoted = list(run)
+                lines += [QUOTATION_GONE] if is_linked and self.is_repeated_by("\n".join(quoted)) else quoted
+                continue
+            for line in run:
+                is_fenced ^= bool(_FENCE.fullmatch(line))
+                is_linked = bool(self._link.search(line)) if line else is_linked
+                if is_fenced and is_on_the_issue and not _FENCE.fullmatch(line):
+                    lines.append(GONE if self.is_repeated_by(line) else line)
+                elif is_linked or is_on_the_issue:
+                    lines.append(_CODE.sub(self._without_code, self._titled.sub(self._without_title, line)))
+                else:
+                    lines.append(line)
+        return "\n".join(lines)
+
+    def _without_code(self, code: re.Match[str]) -> str:
+        return GONE if self.is_repeated_by(code[2]) else code[0]
+
+    def _without_title(self, found: re.Match[str]) -> str:
+        lead, shown = found[1] or found[3], _letters(found[2] or found[4])
+        return lead + GONE if self._title and shown.startswith(self._title[:_TITLE_LETTERS]) else found[0]
+
+    @cached_property
+    def _before(self) -> list[str]:
+        return [_as_written_and_as_quoted(post) for post in self._posts]
+
+    @cached_property
+    def _after(self) -> list[str]:
+        """A reply that quotes the removed text does not keep it alive."""
+        return [_as_written_and_as_quoted(re.sub(r"(?m)^ *>(?!>> ).*", "", post)) for post in self._remaining]
+
+
+def _as_written_and_as_quoted(post: str) -> str:
+    return f"{_letters(post)} {_letters(quote(post, ''))}"
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\]\([^\s()]+\)|&(?:lt|gt|amp|vert);|[\W_]", "", text).lower()
