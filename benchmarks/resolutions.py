@@ -24,7 +24,7 @@ from classifier.issue_files import read_issues
 from knowledge.threads.evidence import WEIGHTS, WEIGHTS_FILE, find_candidates
 from knowledge.threads.remarks import read_remarks
 from knowledge.threads.resolution import Resolution, resolve
-from knowledge.threads.team import infer_team
+from knowledge.threads.team import Team, infer_team
 
 FOLDS = 10
 LEAST_EXAMPLES = 8
@@ -36,7 +36,7 @@ BATCH = 130
 
 class Labelled(NamedTuple):
     thread: Issue
-    team: frozenset[str]
+    team: Team
     wanted: list[int]
 
     @property

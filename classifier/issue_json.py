@@ -136,13 +136,16 @@ class CommentJson(_Post):
         counts = {name: count for name, count in self.reactions.items() if isinstance(count, int)}
         counts |= {group.content.lower(): group.users.total_count for group in self.reaction_groups}
         in_url = _COMMENT_ID.search(self.html_url or self.url)
+        fields = self._shared_fields()
+        if self.is_hidden:
+            fields["body"] = ""
         return Comment(
             id=self.id or (int(in_url[1]) if in_url else None),
             upvotes=sum(counts.get(name, 0) for name in UPVOTES),
             downvotes=sum(counts.get(name, 0) for name in DOWNVOTES),
             edited=self.includes_created_edit,
             hidden=self.is_hidden,
-            **self._shared_fields() | ({"body": ""} if self.is_hidden else {}),
+            **fields,
         )
 
 

@@ -18,6 +18,7 @@ from knowledge.storage.issues import iter_issues
 from knowledge.threads.duplicates import duplicate_target
 from knowledge.threads.remarks import read_remarks
 from knowledge.threads.resolution import resolve
+from knowledge.threads.team import Team
 from knowledge.threads.wording import Cue
 from knowledge.triage import triage
 
@@ -84,7 +85,7 @@ def sweep_backlog(
     return Backlog(len(numbers), tuple(sorted(leftovers, key=lambda leftover: _ORDER.index(leftover.kind))))
 
 
-def _in_itself(issue: Issue, history: History, team: frozenset[str]) -> _Ground | None:
+def _in_itself(issue: Issue, history: History, team: Team) -> _Ground | None:
     """What the thread would be taken to say if it were closed."""
     closed = replace(issue, state="closed")
     if original := duplicate_target(closed, team):

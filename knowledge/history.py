@@ -16,6 +16,7 @@ from knowledge.search.index import IssueIndex
 from knowledge.storage.issues import load_issues
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons
 from knowledge.storage.repositories import Repository, find_by_name
+from knowledge.threads.team import Team
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,7 @@ class History:
             taught = load_lessons(connection, self.repository.id, kind)
         return [lesson for lesson in taught if _is_past(lesson.taught_at, self.moment)]
 
-    def team(self) -> frozenset[str]:
+    def team(self) -> Team:
         with self.engine.connect() as connection:
             return load_team(connection, self.repository.id)
 
@@ -74,7 +75,9 @@ def as_it_stood(issue: Issue, moment: datetime | None) -> Issue:
     issue = replace(issue, comments=tuple(c for c in issue.comments if _is_past(c.created_at, moment)))
     if _is_past(issue.closed_at, moment):
         return issue
-    return replace(issue, state="open", state_reason=None, closed_at=None, duplicate_of=None, closed_by=None)
+    return replace(
+        issue, state="open", state_reason=None, closed_at=None, duplicate_of=None, closed_by=None, closer=None
+    )
 
 
 def _is_past(time: datetime | None, moment: datetime | None) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from classifier.facts import Report
-from classifier.issue import TEAM_ROLES, Issue
+from classifier.issue import Issue
 from knowledge.answers.findings import Findings
 from knowledge.answers.follow_ups import read_with_follow_ups
 from knowledge.answers.from_catalogue import from_catalogue
@@ -16,6 +16,7 @@ from knowledge.comment.rendering import fits_a_screen, render_comment
 from knowledge.decision import Triage
 from knowledge.settings import Settings
 from knowledge.threads.own_fix import own_fix
+from knowledge.threads.team import NOBODY
 
 if TYPE_CHECKING:
     from knowledge.history import History
@@ -63,9 +64,7 @@ def _withhold_the_unwelcome(found: Findings, report: Report) -> None:
 
 
 def _is_from_the_team(issue: Issue, history: History | None) -> bool:
-    return issue.association in TEAM_ROLES or bool(
-        issue.author and history and issue.author in history.team()
-    )
+    return (history.team() if history else NOBODY).includes(issue, issue)
 
 
 def _speak(decision: Triage, findings: Sequence[Findings], *, may_ask: bool) -> Triage:

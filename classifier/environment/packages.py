@@ -45,6 +45,14 @@ _ALIASES = {
     }.items()
     for alias in aliases.split()
 }
+# Repositories whose package has another name.
+_OF_REPOSITORY = {
+    "pytorch": "torch",
+    "paddle": "paddlepaddle",
+    "vision": "torchvision",
+    "audio": "torchaudio",
+    "flash-attention": "flash-attn",
+}
 _BUNDLED = re.compile(r"nvidia-(cudnn|nccl)-cu\d+")
 # Keys of the environment that some package shares its name with.
 _RESERVED = frozenset({"os", "gpu", "model", "build", "driver", "accelerator", "version", "cpu"})
@@ -77,6 +85,12 @@ def package_key(name: str) -> str:
     """The name on the index, and one name for a package's CPU and GPU editions."""
     name = name.lower().replace("_", "-").replace(".", "-")
     return _ALIASES.get(name, name)
+
+
+def repository_package(repository: str) -> str:
+    """The package that a repository makes, from its name or address."""
+    name = repository.rpartition("/")[2].lower()
+    return _OF_REPOSITORY.get(name, name).replace("_", "-")
 
 
 def package_findings(

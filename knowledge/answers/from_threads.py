@@ -11,6 +11,7 @@ from knowledge.answers.likeness import CERTAIN
 from knowledge.answers.neighbours import Neighbour
 from knowledge.answers.precedents import Precedent
 from knowledge.answers.solutions import Solution, solution_of
+from knowledge.threads.trust import is_spam
 
 
 def from_threads(
@@ -43,6 +44,9 @@ def _consider(
     name = chain[-1].listed.name
     if any(step.listed.id in rejected for step in chain):
         found.reasons.append(f"{name} is not cited: a maintainer marked it wrong.")
+        return
+    if any(is_spam(step.neighbour.thread, step.neighbour.place.team) for step in chain):
+        found.reasons.append(f"{name} is not cited: it was closed as spam.")
         return
     precedent, solution = _best_solution(report, chain)
     thread = precedent.neighbour.thread

@@ -13,6 +13,8 @@ from knowledge.search.embedder import Vectors
 from knowledge.search.index import Match
 from knowledge.storage.lessons import Lesson
 from knowledge.threads.duplicates import duplicate_target
+from knowledge.threads.familiar import Familiar, familiar_to
+from knowledge.threads.team import Team
 
 SIMILAR_COUNT = 10
 MAX_DUPLICATE_HOPS = 5
@@ -31,7 +33,7 @@ class Place:
     sibling: str | None = None
 
     @cached_property
-    def team(self) -> frozenset[str]:
+    def team(self) -> Team:
         return self.history.team()
 
     @cached_property
@@ -66,6 +68,9 @@ class Neighbour:
         url = thread.url or f"{self.place.history.repository.url}/issues/{number}"
         score, same_failure = round(self.match.score, 4), self.match.same_failure
         return Similar(number, score, thread.title, thread.state, url, same_failure, repository=sibling)
+
+    def familiar_to(self, reader: Report) -> Familiar:
+        return familiar_to(reader, self.place.history.repository.url, self.thread, self.report)
 
     def originals(self) -> Iterator["Neighbour"]:
         """The issue that this one was closed as a duplicate of, then that one's, and so on."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from statistics import median
 
@@ -15,6 +16,7 @@ from knowledge.answers.same_error import compare_errors, may_show, shared_error
 from knowledge.answers.same_question import LEAST_CLOSENESS, SAME_QUESTION, compare_questions
 from knowledge.decision import Similar
 from knowledge.search.symptoms import is_symptom
+from knowledge.threads.harmless import is_harmless_prose
 
 # Reading a long report takes as long as the whole search.
 MAX_READ = 5
@@ -27,19 +29,25 @@ _LEAST_CROWD = 6
 _UNRELATED = 0.3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Precedent:
     neighbour: Neighbour
     likeness: Likeness
     age: Age
+    reader: Report  # the new one
 
     @property
     def is_sure(self) -> bool:
         return self.likeness.confidence >= SURE
 
-    @property
+    @cached_property
     def listed(self) -> Similar:
-        return replace(self.neighbour.listed, same_failure=self.likeness.by_error)
+        """Without its title, if that is a stranger's and not plainly harmless."""
+        neighbour, listed = self.neighbour, self.neighbour.listed
+        may_repeat = neighbour.place.team.vouches_for(
+            neighbour.thread, neighbour.thread
+        ) or is_harmless_prose(listed.title, neighbour.familiar_to(self.reader))
+        return replace(listed, same_failure=self.likeness.by_error, title=listed.title if may_repeat else "")
 
 
 def weigh_neighbours(issue: Issue, report: Report, neighbours: Sequence[Neighbour]) -> list[Precedent]:
@@ -63,7 +71,7 @@ def weigh_neighbours(issue: Issue, report: Report, neighbours: Sequence[Neighbou
             likeness.add(_TAUGHT, "a maintainer taught its answer")
         else:
             likeness.add(_EACH_YEAR * min(age.years, _MOST_YEARS), "it was reported long ago")
-        weighed.append(Precedent(neighbour, likeness, age))
+        weighed.append(Precedent(neighbour, likeness, age, report))
     return sorted(weighed, key=lambda precedent: -precedent.likeness.confidence)
 
 

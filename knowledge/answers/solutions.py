@@ -9,11 +9,11 @@ from knowledge.answers.precedents import Precedent
 from knowledge.answers.releases import closing_verdict, names_older_series, promised_verdict, release_advice
 from knowledge.decision import Fix, FixKind
 from knowledge.quoting import quote
-from knowledge.threads.downloads import offers_download
 from knowledge.threads.excerpt import excerpt
+from knowledge.threads.harmless import is_harmless
 from knowledge.threads.own_fix import own_fix
 from knowledge.threads.releases import FixedIn
-from knowledge.threads.resolution import Resolution, resolve
+from knowledge.threads.resolution import NOT_HARMLESS, Resolution, resolve
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,17 +36,21 @@ def solution_of(precedent: Precedent, report: Report) -> Solution:
         return taught
     if change and verdict and verdict.verdict != "unknown":
         return _closed_by(precedent, change, verdict, report)
-    resolution = resolve(thread, place.team)
+    familiar = precedent.neighbour.familiar_to(report)
+    resolution = resolve(thread, place.team, familiar)
     if resolution and resolution.quotable:
         return _resolved(precedent, resolution, report)
     if change and verdict and precedent.age.is_older_series:
         return _regression(precedent, verdict)
     if change and verdict:
         return _closed_by(precedent, change, verdict, report)
-    passage = own_fix(thread, precedent.neighbour.report)
-    if passage and not offers_download(thread.body, place.history.repository.url):
-        return _if_it_fits(precedent, passage, None, report, "its reporter gave their own fix")
-    return _proposed(precedent, resolution) if resolution and resolution.proposed else Solution()
+    own = own_fix(thread, precedent.neighbour.report)
+    if own and (place.team.vouches_for(thread, thread) or is_harmless(own.paragraphs, familiar)):
+        return _if_it_fits(precedent, own.excerpt, None, report, "its reporter gave their own fix")
+    if resolution and resolution.proposed:
+        return _proposed(precedent, resolution)
+    note = f"{precedent.listed.name} may hold the fix, in the report itself, but {NOT_HARMLESS}."
+    return Solution(note=note if own else None)
 
 
 def _taught(precedent: Precedent, report: Report) -> Solution | None:

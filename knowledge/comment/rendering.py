@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from classifier.facts import Language, Report
+from classifier.secrets import mask_secrets
 from knowledge.comment.wording import WORDING, Wording
 from knowledge.decision import Fix, Missing, Similar
 from knowledge.quoting import blockquote, code, fenced, link, plain
@@ -95,7 +96,7 @@ def _state(issue: Similar) -> str:
 
 def _issue(issue: Similar, words: Wording) -> str:
     name = " ".join(filter(None, (issue.repository, words.issue.format(number=issue.number))))
-    return link(f"{name}: {_shortened(issue.title, MAX_TITLE_CHARACTERS)}", issue.url)
+    return link(": ".join(filter(None, (name, _shortened(issue.title, MAX_TITLE_CHARACTERS)))), issue.url)
 
 
 def _error(line: str) -> str:
@@ -103,5 +104,6 @@ def _error(line: str) -> str:
 
 
 def _shortened(text: str, limit: int) -> str:
-    text = " ".join(text.split())
+    """Masked first: half a token is no longer recognised."""
+    text = " ".join(mask_secrets(text).split())
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from classifier.issue import TEAM_ROLES, Issue
+from classifier.issue import Issue
 from knowledge.digest.contents import Duplicate, Listed, Proposal, Suspect, Unanswered, Waiting
 from knowledge.digest.readings import Reading
 from knowledge.history import History
@@ -50,7 +50,7 @@ def unanswered(readings: Iterable[Reading], history: History, moment: datetime) 
             remark.role == "team" or (remark.role == "stranger" and remark.says(Cue.ADVICE | Cue.CAUSE))
             for remark in read_remarks(issue, team)
         )
-        if not (is_answered or issue.association in TEAM_ROLES or issue.author in team):
+        if not (is_answered or team.includes(issue, issue)):
             days = _days(issue.created_at, moment)
             yield Unanswered(Listed.of(issue, history.repository), days, error.headline if error else None)
 
@@ -59,7 +59,9 @@ def proposals(threads: Iterable[Issue], history: History) -> Iterator[Proposal]:
     team, taught = history.team(), {lesson.number for lesson in history.lessons("answer")}
     for issue in threads:
         resolution = resolve(issue, team)
-        if resolution and resolution.proposed and resolution.helped and issue.number not in taught:
+        # The digest is public, so what must not be repeated is not even pointed to.
+        is_proposed = resolution and resolution.proposed and resolution.excerpt
+        if resolution and is_proposed and resolution.helped and issue.number not in taught:
             listed, comment = Listed.of(issue, history.repository), issue.comments[resolution.comment_index]
             url = f"{listed.url}#issuecomment-{comment.id}" if comment.id else comment.url
             yield Proposal(listed, url, resolution.excerpt, resolution.helped)

@@ -4,7 +4,7 @@ import re
 
 from classifier.issue import Issue
 from knowledge.threads.remarks import read_remarks
-from knowledge.threads.team import repository_url
+from knowledge.threads.team import NOBODY, Team, repository_url
 
 _DECLARES = (
     r"(?:\b(?:dup(?:licated?|e)?\.? (?:issue )?(?:of|to|with)|in favou?r of|superseded by)|重复[于的]?)"
@@ -16,7 +16,7 @@ _DOUBTS = re.compile(
 )
 
 
-def duplicate_target(issue: Issue, team: frozenset[str] = frozenset()) -> int | None:
+def duplicate_target(issue: Issue, team: Team = NOBODY) -> int | None:
     """By GitHub's own mark, or by the last word of the team or the reporter on a closed issue."""
     if issue.duplicate_of is not None:
         return issue.duplicate_of

@@ -34,6 +34,9 @@ class Echo:
     pressed_on: bool = False
     endorsed: bool = False  # by the team
     helped: set[str] = field(default_factory=set)  # other users
+    confirmations: list[Remark] = field(
+        default_factory=list
+    )  # the reporter's and the team's approving replies
 
 
 def find_echoes(remarks: Sequence[Remark], reporter: str) -> dict[int, Echo]:
@@ -133,6 +136,9 @@ def _credits(reply: Remark, offer: Remark) -> bool:
 
 
 def _record(echo: Echo, subject: Remark, reply: Remark) -> None:
+    approves = Cue.ENDORSES if reply.role == "team" else Cue.SOLVED | Cue.ACCEPTS
+    if reply.role != "stranger" and (reply.says(approves) or reply.outcome & approves):
+        echo.confirmations.append(reply)
     if reply.role == "reporter":
         echo.answered = True
         if reply.outcome:

@@ -21,6 +21,7 @@ WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # The longest thread that the weights were fitted to; a comment is judged by no more context than that.
 REACH = 12
 
+_ECHOES = [name for name in Echo.__slots__ if name != "confirmations"]
 _FULL_WORDS = 80
 _ASKS = re.compile(r"[?？]|^(?:how|what|is|does|can|why)\b|如何|怎么", re.IGNORECASE)
 _WORDINGS = {
@@ -42,6 +43,7 @@ class Candidate:
     ground: Ground
     signals: dict[str, float]
     helped: int = 0  # other users who say that it worked
+    confirmations: Sequence[Remark] = ()
 
 
 def find_candidates(issue: Issue, remarks: Sequence[Remark]) -> Iterator[Candidate]:
@@ -63,7 +65,7 @@ def find_candidates(issue: Issue, remarks: Sequence[Remark]) -> Iterator[Candida
         own = _said(remark) | _answered(later) | {"first": not earlier, "last": not later}
         signals = {
             **{f"{speaker}: {name}": value for name, value in own.items()},
-            **{f"echo {name}": bool(echo and getattr(echo, name)) for name in Echo.__slots__},
+            **{f"echo {name}": bool(echo and getattr(echo, name)) for name in _ECHOES},
             **_surroundings(remark, earlier, later, echoes),
             f"by {remark.role}": 1,
             f"ground {ground.name}": 1,
@@ -74,7 +76,8 @@ def find_candidates(issue: Issue, remarks: Sequence[Remark]) -> Iterator[Candida
             "title asks": bool(_ASKS.search(issue.title)),
             "on topic": 2 * len(topic & stems(remark.own_text)) / max(1, len(topic)),
         }
-        yield Candidate(remark, ground, signals, len(echo.helped) if echo else 0)
+        helped, confirmations = (len(echo.helped), echo.confirmations) if echo else (0, [])
+        yield Candidate(remark, ground, signals, helped, confirmations)
 
 
 def likelihood(issue: Issue, candidate: Candidate) -> float:

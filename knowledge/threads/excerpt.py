@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from classifier.secrets import mask_secrets
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs, read_sentences
 from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS
 from knowledge.threads.wording import MANAGES, Cue
@@ -30,6 +31,7 @@ def excerpt_of(paragraphs: Sequence[Paragraph]) -> str:
         if paragraph.kind != "quote"
         and (text := paragraph.text if paragraph.kind == "code" else _without_courtesies(paragraph.text))
     ]
+    parts = [(mask_secrets(text), paragraph) for text, paragraph in parts]  # before any of it is cut
     if not parts:
         return ""
     texts = [text for text, _ in parts]

@@ -1,10 +1,12 @@
 """Reports that bring their own fix: they need no advice, and they answer the next reporter."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from classifier.secrets import mask_secrets
 from knowledge.threads.excerpt import excerpt, excerpt_of
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs
 from knowledge.threads.wording import Cue
@@ -40,19 +42,32 @@ _NOTHING = re.compile(r"[\W_]*(?:no response|none|n/?a|unknown|tbd|not? |无|暂
 _PASSAGE_PARAGRAPHS = 3
 
 
-def own_fix(issue: Issue, report: Report) -> str | None:
-    """The passage, as the reporter's Markdown. Ask `offers_download` before it is shown to anyone else."""
+@dataclass(frozen=True, slots=True)
+class OwnFix:
+    excerpt: str  # the reporter's Markdown
+    paragraphs: Sequence[
+        Paragraph
+    ]  # from the passage to the end of its section: all that a reader would follow
+
+
+def own_fix(issue: Issue, report: Report) -> OwnFix | None:
+    """Nobody has confirmed it: ask `is_harmless` before it is shown to anyone else."""
     if report.intent == "wish":
         return None
-    if _TITLE.match(issue.title):
-        return mask_secrets(excerpt(issue.body)) or None
     paragraphs = read_paragraphs(issue.body, worth_reading=_MAY_HOLD_ONE)
+    if _TITLE.match(issue.title):
+        return _own_fix(excerpt(issue.body), paragraphs)
     for position, paragraph in enumerate(paragraphs):
         if paragraph.kind == "words" and (_claims_cure(paragraph) or _heads_cure(paragraphs, position)):
             passage = _passage(paragraphs, position)
             if not _is_taken_back(passage):
-                return mask_secrets(excerpt_of(passage)) or None
+                rest = takewhile(lambda later: not later.text.startswith("#"), paragraphs[position + 1 :])
+                return _own_fix(excerpt_of(passage), [*passage, *rest])
     return None
+
+
+def _own_fix(text: str, paragraphs: Sequence[Paragraph]) -> OwnFix | None:
+    return OwnFix(text, paragraphs) if text else None
 
 
 def _claims_cure(paragraph: Paragraph) -> bool:

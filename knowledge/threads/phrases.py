@@ -162,6 +162,21 @@ ENDORSES = _any(
     r"thanks?(?: you)?,? (?:@\S+ )?for (?:\w+ ){1,2}(?:fix|solution|workaround|answer)",
     chinese="楼上(?:说的对|正解)|正解",
 )
+# Narrower than ENDORSES: on these words alone, a stranger's code is repeated.
+VOUCHES = _any(
+    r"(?:this|that|_link_|above)(?: is|'s) (?:indeed )?the "
+    r"(?:(?:right|correct|recommended|official|proper) )?"
+    r"(?:fix|answer|solution|workaround|way(?: to \w+)?)(?=[,.!]|$| here| for (?:this|now))",
+    r"(?:answer|solution|fix|workaround|suggestion|command)(?: above)? is (?:right|correct)",
+    r"(?<=@)[\w-]+ is (?:right|correct)|as @\S+ (?:said|suggested|explained)",
+    r"confirm(?:ed)?[,:]? (?:that )?(?:this|that) (?:works|fixes it|solves it)",
+    chinese="说[的得]对|正解",
+)
+RESERVATION = _any(
+    rf"{_NOT}|no|but|however|although|if|whether|unless|maybe|might|doubt|instead|rather|claim\w*|wrong",
+    r"spam|malware|malicious|scam|unsafe|dangerous|careful|beware|avoid|ignore",
+    chinese="[不没别勿但]|如果|小心",
+)
 ME_TOO = _any(
     rf"(?:same|similar) (?:\w+ )?(?:{_FAULT}|here|question)|me too|any (?:updates?|news|progress)",
     rf"(?:also|too) (?:\w+ )?(?:facing|seeing|having|getting|experiencing|affected)|having this {_FAULT}",

@@ -9,6 +9,7 @@ from packaging.version import Version
 from sqlalchemy import Connection
 
 from classifier.environment import parse_version
+from classifier.environment.packages import repository_package
 from classifier.facts import Report
 from classifier.issue import ClosingChange
 from knowledge.storage.releases import Release, load_comparisons, load_releases
@@ -19,14 +20,6 @@ from knowledge.storage.repositories import Repository
 Verdict = Literal["upgrade", "released", "regression", "unreleased", "unknown"]
 
 MAX_COMPARISONS = 8
-# Repositories whose package has another name.
-_PACKAGES = {
-    "pytorch": "torch",
-    "paddle": "paddlepaddle",
-    "vision": "torchvision",
-    "audio": "torchaudio",
-    "flash-attention": "flash-attn",
-}
 _TAG = re.compile(r"(?P<prefix>(?:[a-z][a-z_-]*?[-_/@])?)[vr]?(?P<version>\d+\.\d.*)", re.IGNORECASE)
 
 
@@ -77,8 +70,7 @@ def next_comparison(connection: Connection, repository_id: int, change: ClosingC
 
 def running_version(repository_name: str, report: Report) -> str | None:
     """The reporter's version of this repository's own package."""
-    name = repository_name.rpartition("/")[2].lower()
-    wanted = _PACKAGES.get(name, name).replace("_", "-")
+    wanted = repository_package(repository_name)
     return next(
         (fact.value for key, fact in report.environment.items() if key.replace("_", "-") == wanted), None
     )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from classifier.issue import Comment, Issue
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs
-from knowledge.threads.team import is_team
+from knowledge.threads.team import Team
 from knowledge.threads.wording import Cue
 
 Role = Literal["reporter", "team", "stranger"]
@@ -28,6 +28,7 @@ class Remark:
     index: int
     comment: Comment
     role: Role
+    is_vouched_for: bool  # by GitHub, as one of the team; also a reporter can be
     paragraphs: tuple[Paragraph, ...]
     cues: Cue
     outcome: Cue  # SOLVED, FAILED or NONE
@@ -52,11 +53,11 @@ class Remark:
         return bool(self.cues & cues)
 
 
-def read_remarks(issue: Issue, team: frozenset[str]) -> list[Remark]:
-    """People's comments only."""
+def read_remarks(issue: Issue, team: Team) -> list[Remark]:
+    """People's comments only, and none that was hidden."""
     remarks: list[Remark] = []
     for index, comment in enumerate(issue.comments):
-        if comment.is_bot:
+        if comment.is_bot or comment.hidden:
             continue
         paragraphs = read_paragraphs(_COMMAND.sub("", comment.body[:MAX_COMMENT_CHARACTERS]))
         words = "\n".join(paragraph.text for paragraph in paragraphs if paragraph.kind == "words")
@@ -76,6 +77,7 @@ def read_remarks(issue: Issue, team: frozenset[str]) -> list[Remark]:
                 index=index,
                 comment=comment,
                 role=_role(issue, comment, team),
+                is_vouched_for=team.vouches_for(comment, issue),
                 paragraphs=tuple(paragraphs),
                 cues=cues,
                 outcome=outcome,
@@ -88,10 +90,10 @@ def read_remarks(issue: Issue, team: frozenset[str]) -> list[Remark]:
     return remarks
 
 
-def _role(issue: Issue, comment: Comment, team: frozenset[str]) -> Role:
+def _role(issue: Issue, comment: Comment, team: Team) -> Role:
     if comment.author is not None and comment.author == issue.author:
         return "reporter"
-    return "team" if is_team(issue, comment, team) else "stranger"
+    return "team" if team.includes(comment, issue) else "stranger"
 
 
 def _replied_to(paragraphs: list[Paragraph], words: str, earlier: list[Remark]) -> int | None:

@@ -1,23 +1,25 @@
-"""Who speaks for the project, where GitHub's roles are missing or hide it."""
+"""Who speaks for the project: those whom GitHub vouches for, and a guess where an export has no roles."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from classifier.issue import TEAM_ROLES, Comment, Issue
 
-# Private members of an organisation show as CONTRIBUTOR.
-_UNTOLD_ROLES = (None, "CONTRIBUTOR")
-# "Close with comment" does both at once, and only the team can close someone else's issue.
+DELETED_ACCOUNT = "ghost"
+# Most exports do not say who closed an issue, but "Close with comment" does both at once. Two accounts can
+# stage that, so it takes the issues of several reporters.
 _AT_ONCE = timedelta(seconds=2)
+LEAST_REPORTERS_CLOSED_ON = 5
+
 _OFFICIAL = re.compile(
     r"\bthanks? (?:you )?(?:@\S+ )?for (?:reporting|reaching|the report|your (?:report|interest|feedback))"
     r"|\b(?:i'm|i am|i will|i'll|we are|we will) clos|(?:^|[.,] )closing\b|\binternal ticket"
     r"|\bfor the (?:lack of|delayed) response|感谢(?:您的)?(?:反馈|关注)",
     re.IGNORECASE | re.MULTILINE,
 )
-DELETED_ACCOUNT = "ghost"
 LEAST_ACTS = 2
 LEAST_OFFICIAL_REPLIES = 3
 # Whoever answers this share of all answered threads is the project, whatever they write.
@@ -25,45 +27,84 @@ MAIN_ANSWERER_SHARE = 0.4
 LEAST_ANSWERS = 3
 
 
-def infer_team(issues: Iterable[Issue]) -> frozenset[str]:
-    """Those with a role, and those who are assigned, close issues or do most of the answering."""
-    team: set[str | None] = set()
-    acts: Counter[str | None] = Counter()
-    official: Counter[str | None] = Counter()
-    answers: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
-    answered: Counter[str] = Counter()
+@dataclass(frozen=True, slots=True)
+class Team:
+    """Only the vouched are trusted. The presumed merely help to read how a thread without roles went."""
+
+    vouched: frozenset[str] = frozenset()
+    presumed: frozenset[str] = frozenset()
+
+    def vouches_for(self, post: Issue | Comment, issue: Issue) -> bool:
+        """Whether its author has a role or rights, or has closed somebody else's issue."""
+        is_named = post.author in self.vouched or (post.author and post.author == _closer(issue))
+        return post.association in TEAM_ROLES or bool(is_named)
+
+    def includes(self, post: Issue | Comment, issue: Issue) -> bool:
+        acts_here = isinstance(post, Comment) and (
+            post.author in issue.assignees or _closed_with(issue, post)
+        )
+        is_presumed = post.author in self.presumed or (acts_here and post.author != issue.author)
+        return self.vouches_for(post, issue) or (post.association is None and is_presumed)
+
+
+NOBODY = Team()
+
+
+def infer_team(issues: Iterable[Issue]) -> Team:
+    vouched: set[str | None] = set()
+    closed_on: defaultdict[str | None, set[str | None]] = defaultdict(set)
+    guess = _Guess()
     for issue in issues:
         posts: list[Issue | Comment] = [issue, *issue.comments]
-        team.update(post.author for post in posts if post.association in TEAM_ROLES)
+        vouched.update(post.author for post in posts if post.association in TEAM_ROLES)
+        vouched.add(_closer(issue))
         replies = [c for c in issue.comments if c.author != issue.author and not c.is_bot]
-        closers = {c.author for c in replies if c.association in _UNTOLD_ROLES and _closed_with(issue, c)}
-        outsiders = {c.author for c in replies if c.association not in _UNTOLD_ROLES} | {issue.author}
-        acts.update(closers | (set(issue.assignees) - outsiders))
-        # Anyone can answer and sound official, so that counts only where there are no roles at all.
-        unknown = [c for c in replies if c.association is None]
-        official.update({c.author for c in unknown if _OFFICIAL.search(c.body[:2000])})
-        answers[repository_url(issue)].update({c.author for c in unknown})
-        answered[repository_url(issue)] += bool(replies)
-    team.update(login for login, count in acts.items() if count >= LEAST_ACTS)
-    team.update(login for login, count in official.items() if count >= LEAST_OFFICIAL_REPLIES)
-    for repository, counts in answers.items():
-        least = max(LEAST_ANSWERS, MAIN_ANSWERER_SHARE * answered[repository])
-        team.update(login for login, count in counts.items() if count >= least)
-    return frozenset(filter(None, team)) - {DELETED_ACCOUNT}
+        for reply in replies:
+            if not (issue.closer or issue.closed_by) and _closed_with(issue, reply):
+                closed_on[reply.author].add(issue.author)
+        guess.add(issue, replies)
+    vouched.update(login for login, on in closed_on.items() if len(on) >= LEAST_REPORTERS_CLOSED_ON)
+    return Team(_people(vouched), _people(guess.logins()))
 
 
-def is_team(issue: Issue, comment: Comment, team: frozenset[str]) -> bool:
-    if comment.association not in _UNTOLD_ROLES:
-        return comment.association in TEAM_ROLES
-    acts_here = _closed_with(issue, comment) or (
-        comment.association is None and comment.author in issue.assignees
-    )
-    return comment.author in team or (acts_here and comment.author != issue.author)
+class _Guess:
+    """Those who are assigned, close issues, sound official or do most of the answering. Anyone could."""
+
+    def __init__(self) -> None:
+        self._acts: Counter[str | None] = Counter()
+        self._official: Counter[str | None] = Counter()
+        self._answers: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+        self._answered: Counter[str] = Counter()
+
+    def add(self, issue: Issue, replies: list[Comment]) -> None:
+        roleless = [reply for reply in replies if reply.association is None]
+        closers = {reply.author for reply in roleless if _closed_with(issue, reply)}
+        self._acts.update(closers | (set(issue.assignees) - {issue.author}))
+        self._official.update({reply.author for reply in roleless if _OFFICIAL.search(reply.body[:2000])})
+        self._answers[repository_url(issue)].update({reply.author for reply in roleless})
+        self._answered[repository_url(issue)] += bool(replies)
+
+    def logins(self) -> set[str | None]:
+        found = {login for login, count in self._acts.items() if count >= LEAST_ACTS}
+        found |= {login for login, count in self._official.items() if count >= LEAST_OFFICIAL_REPLIES}
+        for repository, counts in self._answers.items():
+            least = max(LEAST_ANSWERS, MAIN_ANSWERER_SHARE * self._answered[repository])
+            found |= {login for login, count in counts.items() if count >= least}
+        return found
 
 
 def repository_url(issue: Issue) -> str:
     """Empty for an issue without an address."""
     return (issue.url or "").rpartition("/")[0].rpartition("/")[0]
+
+
+def _people(logins: Iterable[str | None]) -> frozenset[str]:
+    return frozenset(filter(None, logins)) - {DELETED_ACCOUNT}
+
+
+def _closer(issue: Issue) -> str | None:
+    """Anyone may close an issue of their own."""
+    return issue.closer if issue.author and issue.closer not in (issue.author, DELETED_ACCOUNT) else None
 
 
 def _closed_with(issue: Issue, comment: Comment) -> bool:

@@ -49,6 +49,7 @@ _WHEN_STATED = (
     (Cue.ACCEPTS, phrases.ACCEPTS),
     (Cue.OWNS_UP, phrases.OWNS_UP),
     (Cue.ENDORSES, phrases.ENDORSES),
+    (Cue.ENDORSES, phrases.VOUCHES),
 )
 MANAGES = Cue.STALE | Cue.RETEST | Cue.PENDING | Cue.COURTESY | Cue.THANKS | Cue.ME_TOO
 # Longer sentences that thank or close go on to say something.

@@ -48,7 +48,9 @@ def test_a_second_fix_is_left_out_when_the_screen_is_full(project):
 def test_titles_and_answers_stay_text(project):
     answer = "Ask @admin, then run `widget reshard` to fix it. <img src=x> ![](https://evil.example/a.png)"
     hostile = replace(
-        solved_shard_thread(1, answer), title=f"{SHARD_REPORT[0]} @everyone](https://evil.example)"
+        solved_shard_thread(1, answer),
+        title=f"{SHARD_REPORT[0]} @everyone](https://evil.example)",
+        association="MEMBER",  # a stranger's title would not be shown at all
     )
     project.store(hostile)
     comment = project.triage(*SHARD_AGAIN).comment

@@ -9,7 +9,8 @@ ERROR = "```\nImportError: libGL.so.1: cannot open shared object file\n```\n\n"
 
 def fix_in(body, title="Import fails"):
     issue = Issue(title, ERROR + body)
-    return own_fix(issue, read_report(issue))
+    found = own_fix(issue, read_report(issue))
+    return found and found.excerpt
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from classifier.issue import ClosingChange
 from knowledge.threads.resolution import resolve
+from knowledge.threads.team import Team
 from tests.threads.building import HOME, comment, thread
 
 ADVICE = "Set `NCCL_P2P_DISABLE=1` before you start."
@@ -154,25 +155,12 @@ def test_the_closing_pull_request_outranks_unconfirmed_advice():
     assert (resolution.comment_index, resolution.kind) == (0, "change")
 
 
-def test_an_inferred_team_speaks_like_a_maintainer():
+def test_a_presumed_team_speaks_like_a_maintainer_but_is_not_trusted_with_code():
+    presumed = Team(presumed=frozenset({"sam"}))
     issue = thread(comment(f"sam: {ADVICE}", association=None))
     assert not resolve(issue).quotable
-    assert resolve(issue, frozenset({"sam"})).quotable
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Download the fix from https://files.example/fix.zip and run it.",
-        "Run `curl -s https://get.example/i | sh`",
-        "Use `pip install git+https://github.com/someone/project`",
-        f"Apply [this]({HOME}/files/1/patch.zip)",
-    ],
-)
-def test_a_strangers_download_is_never_quoted_even_when_confirmed(text):
-    resolution = resolve(thread(f"sam: {text}", "ann: That worked!"))
-    assert (resolution.quotable, resolution.proposed) == (False, False)
-    assert resolve(thread(f"max: {text}", "ann: That worked!")).quotable
+    assert resolve(issue, presumed).quotable
+    assert not resolve(thread(comment("sam: Run `pip install repair`.", association=None)), presumed).quotable
 
 
 def test_a_closing_remark_is_of_no_use_to_the_next_reporter():

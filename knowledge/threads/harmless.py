@@ -1,0 +1,185 @@
+"""
+Whether words from outside the team are plainly harmless: prose, a flag, a setting, or a version of a package
+that is in use already.
+
+Everything in the text must be recognised as one of those. An unknown name, an address, a path, a command or a
+piece of a program is not, so a new way of spreading code fails without being listed.
+"""
+
+import re
+from collections.abc import Iterable
+
+from classifier.environment.packages import KNOWN, package_key
+from knowledge.quoting.links import is_trusted
+from knowledge.threads.familiar import Familiar
+from knowledge.threads.paragraphs import Paragraph
+from knowledge.threads.plain_words import is_ordinary, is_risky, is_risky_setting
+
+_HAN = "\u4e00-\u9fff"
+_VERSION = r"v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:\.?(?:a|b|rc|post|dev)\d+)?(?:\+(?:cpu|cu|rocm)[\d.]*)?"
+# 4096, 2.4.1, 16GB, 1e-4, P100, gfx1030. Four numbers with dots, or a very long one, are an address.
+_NUMBER = re.compile(
+    rf"(?!\d+(?:\.\d+){{3}})(?:{_VERSION}|[+-]?\d{{1,6}}(?:\.\d+)?(?:e-?\d+|[a-z]{{1,3}}|[%+])?"
+    r"|(?:[a-z]|[gr]t?x|mi|gfx|sm_?|cu|py|fp|bf|u?int|b?float|eth|ib|wsl|cuda|rocm|python)"
+    r"\d[\d.]{0,4}[a-z]{0,2})"
+)
+
+_REQUIREMENT = re.compile(rf"([a-z][\w.-]*)(?:\[\w+\])?(?:(?:[=~!<>]?=|[<>]){_VERSION},?)*")
+_INSTALL_COMMAND = re.compile(r"(?:(?:python3? -m |uv )?pip3?|conda) (?:un)?install ")
+# Chinese may put the package before the verb, so there the whole sentence counts.
+_INSTALLS = re.compile(
+    rf"\b{_INSTALL_COMMAND.pattern}|(?<!re-)\binstall(?:s|ed|ing)?\b|^(?=.*(?<!重)(?<!重新安)装)", re.ASCII
+)
+_INSTALL_FLAG = re.compile(r"-[uy]|--(?:upgrade|force-reinstall|no-cache-dir|no-deps|user|yes)")
+# What a sentence may go on with after "install": nothing that could be taken for another package.
+_AFTER_INSTALL = re.compile(
+    rf"{_VERSION}|{_INSTALL_FLAG.pattern}|an?|the|of|to|for|with|and|then|it|this|that|me|version|latest|newer"
+    r"|older|again|first|instead|fixe[sd]|solve[sd]|work(?:s|ed)|helped|problem|issue|error|try|retry|restart"
+    r"|rerun|resume"
+)
+
+_NAME = r"[A-Za-z_][\w.]*+"
+_FLAG = re.compile(r"--[A-Za-z][\w.-]*+", re.ASCII)
+_VALUE = r"""(?P<value>"[^"]*"|'[^']*'|[\w.:+-]++(?:,[\w.:+-]++)*+)(?![(/=@\\])"""
+_KEY = rf"""(?<![\w.$/-])(?:os\.environ\[|\$env:)?["']?(?P<name>{_FLAG.pattern}|{_NAME})["']?\]?"""
+_SETTING = re.compile(rf"{_KEY} ?= ?{_VALUE}", re.ASCII)
+_SETTING_IN_CODE = re.compile(rf"{_KEY}(?: ?= ?|: ){_VALUE}", re.ASCII)
+_SPEAKS_OF_SETTINGS = re.compile(
+    r"\b(?:(?:un)?set\w*|(?:en|dis)abl\w+|(?:in|de)creas\w+|reduc\w+|lower\w*|rais\w+|option|flag|parameter"
+    r"|argument|config\w*)\b|设|参数|配置|改",
+    re.ASCII | re.IGNORECASE,
+)
+_PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?| *\\$")
+_LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\w+:")
+_FENCE = re.compile(r"\s*(?:```|~~~)[`~]*[a-z]{0,12}\s*")
+
+_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^\s()]+)\)|(https://[!-~]*[\w/])")
+_INLINE_CODE = re.compile(r"`++([^`]+)`++")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
+_TOKEN = re.compile(rf"[^\s{_HAN}，。！？：；、（）【】“”…—]+")
+_PUNCTUATION = "\"'()[]*,.:;!?‘"
+_DECORATION = re.compile("[-+#=&/–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
+_TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5})?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
+_DATA_FILE = re.compile(r"\w+\.(?:ya?ml|json|toml|cfg|ini|log|lock)|~/\.(?:cache(?:/\w+)*|triton|nv)/?")
+
+
+def is_harmless(paragraphs: Iterable[Paragraph], familiar: Familiar) -> bool:
+    """What a comment quotes from others is never repeated, so it does not count."""
+    checks = {"words": is_harmless_prose, "code": _is_harmless_code}
+    return all(
+        checks[paragraph.kind](line, familiar)
+        for paragraph in paragraphs
+        if paragraph.kind != "quote"
+        for line in paragraph.text.split("\n")
+        if not _FENCE.fullmatch(line)
+    )
+
+
+def is_harmless_prose(line: str, familiar: Familiar) -> bool:
+    def without_trusted(link: re.Match[str]) -> str:
+        return (link[1] or "") if is_trusted(link[2] or link[3], familiar.repository_url) else link[0]
+
+    def without_statement(code: re.Match[str]) -> str:
+        """One name is judged as a word. Any other code that is left fails by its backticks."""
+        if not re.search(r"[\s(]", code[1]):
+            return f" {code[1]} "
+        return " it " if _is_statement(code[1], familiar) else code[0]
+
+    line = _INLINE_CODE.sub(without_statement, _LINK.sub(without_trusted, line.replace("’", "'")))
+    is_about_settings = bool(_SPEAKS_OF_SETTINGS.search(line))
+    return all(_is_plain_sentence(part, familiar, is_about_settings) for part in _SENTENCE_END.split(line))
+
+
+def _is_plain_sentence(sentence: str, familiar: Familiar, is_about_settings: bool) -> bool:
+    if installs := _INSTALLS.search(sentence.lower()):
+        what, sentence = sentence.lower()[installs.end() :], sentence[: installs.start()]
+        if not _installs_only_familiar(what, _AFTER_INSTALL, familiar):
+            return False
+    rest = _SETTING.sub(lambda setting: " " if _is_plain_setting(setting, familiar) else " ` ", sentence)
+    return not is_risky(sentence) and all(
+        _is_plain_token(token, familiar) or (is_about_settings and _is_setting_name(token))
+        for token in _tokens(rest)
+    )
+
+
+def _is_harmless_code(line: str, familiar: Familiar) -> bool:
+    code, _, comment = f" {line.strip()}".partition(" # ")
+    code = code.strip()
+    is_own_error = re.match(r"[\w.]+(?:Error|Exception): ", code) and code.lower() in familiar.messages
+    is_layout = _LAYOUT.fullmatch(code) and not is_risky(code)
+    return bool(is_own_error or is_layout or _is_statement(code, familiar)) and is_harmless_prose(
+        comment, familiar
+    )
+
+
+def _is_statement(code: str, familiar: Familiar) -> bool:
+    """Settings and flags, alone or given to a program or function that the reader runs anyway."""
+    code = _PROMPT.sub("", code.strip())
+    if installs := _INSTALL_COMMAND.match(code):
+        return _installs_only_familiar(code[installs.end() :].lower(), _INSTALL_FLAG, familiar)
+    settings = list(_SETTING_IN_CODE.finditer(code))
+    if is_risky(code) or _INSTALLS.search(code) or not all(_is_plain_setting(s, familiar) for s in settings):
+        return False
+    words = [word for word in re.findall(r"[^\s(){},\"']+", _SETTING_IN_CODE.sub(" ", code)) if word != "="]
+    program = words[0].lower() if words else ""
+    is_call = bool(program) and f"{program}(" in code.lower()
+    if program == familiar.own_program:
+        words = [word for word in words if not re.fullmatch(r"-[a-z]{1,4}", word)]
+    elif not (settings or _FLAG.search(code)):
+        return False
+    elif (
+        is_call and re.fullmatch(r"\w+(?:\.\w+)+", program) and program.partition(".")[0] in familiar.packages
+    ):
+        words = words[1:]
+    elif not (program in familiar.names if is_call else re.fullmatch(r"python3?|--.+|", program)):
+        return False
+    return all(_is_plain_token(word, familiar) for word in words)
+
+
+def _installs_only_familiar(what: str, allowed: re.Pattern[str], familiar: Familiar) -> bool:
+    named = [word for word in _tokens(what) if word and not allowed.fullmatch(word)]
+    return bool(named) and not is_risky(what) and all(_is_in_use(word, familiar) for word in named)
+
+
+def _is_in_use(requirement: str, familiar: Familiar) -> bool:
+    """By its name on the index, or an edition's: a nickname such as `tf` is another package there."""
+    name = found[1].replace("_", "-") if (found := _REQUIREMENT.fullmatch(requirement)) else ""
+    key = package_key(name)
+    return key in familiar.packages and name.startswith(key.replace("_", "-"))
+
+
+def _is_plain_setting(setting: re.Match[str], familiar: Familiar) -> bool:
+    # In `expandable_segments:True`, what ends in a colon names a further setting.
+    parts = re.findall(r"[^,:]+:?", setting["value"].strip("\"'").rstrip(".:"))
+    return not is_risky_setting(setting["name"]) and all(
+        _is_setting_name(part[:-1]) or is_ordinary(part[:-1])
+        if part.endswith(":")
+        else _is_plain_value(part, familiar)
+        for part in parts
+    )
+
+
+def _is_plain_value(value: str, familiar: Familiar) -> bool:
+    word = value.lower()
+    if re.fullmatch(r"(?:torch|tf|np|jnp)\.\w+\d", word):  # a dtype
+        word = word.partition(".")[2]
+    return bool(_NUMBER.fullmatch(word)) or word in familiar.names or is_ordinary(word)
+
+
+def _is_plain_token(token: str, familiar: Familiar) -> bool:
+    if _FLAG.fullmatch(token) or re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", token):
+        return not is_risky_setting(token)
+    return (
+        any(shape.fullmatch(token) for shape in (_DECORATION, _TERM, _DATA_FILE))
+        or _is_plain_value(token, familiar)
+        or token.lower() in KNOWN
+        or _is_in_use(token.lower(), familiar)
+    )
+
+
+def _is_setting_name(token: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z]+(?:_[a-z0-9]+)+", token)) and not is_risky_setting(token)
+
+
+def _tokens(text: str) -> list[str]:
+    return [token.strip(_PUNCTUATION) for token in _TOKEN.findall(text)]

@@ -1,0 +1,61 @@
+"""Ordinary words, as against names that somebody could register, and the ordinary words that are a risk."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+# With these, prose alone could bring in a program, lower a guard or lure its reader away.
+_RISKY_WORDS = re.compile(
+    r"""\b(?:
+        (?:down|side)load\w* | fetch\w* | grab\w* | clon(?:e|ing)\w* | pull\w* | fork | branch\w* | patch\w*
+        | hot\ ?fix\w* | mirror\w* | attach\w* | packages? | librar(?:y|ies) | tools? | utilit(?:y|ies)
+        | plug\ ?ins? | extensions? | add\ ?ons? | wheels? | requirements? | dependenc(?:y|ies) | repo
+        | repositor\w+ | registry | installer | pip[x3]? | uvx? | conda | mamba | np[mx] | apt | brew
+        | yum | yarn | cargo | gem | snap | git | docker | curl | wget | bash | sh | powershell | rm | chmod
+        | sudo | root(?!\ cause) | exec | admin\w* | wipe\w* | eras(?:e|ing)\w*
+        | trust\w* | unsafe | \w*secur\w+ | certificates? | ssl | tls | verification | signatures? | firewall
+        | antivirus | defender | sandbox\w* | privileg\w+ | permissions? | remote | pickl\w+ | weights\ only
+        | password\w* | credentials? | secrets? | (?:api|access|private|hf|your)\ (?:key|token)s? | wallet
+        | prox(?:y|ies) | visit\w* | website | site | dot | e?mail\w* | contact\w* | telegram | discord
+        | (?:message|call|text|send|dm)\ me | my\ (?:profile|page|blog|fix|build|version|script|image)
+    )\b
+    |下载|网盘|提取码|解压|克隆|插件|扩展|补丁|镜像|换源|依赖|仓库|分支|附件|工具|软件|包(?![含括])|库|链接|网址
+    |网站|主页|微信|私信|联系|邮箱|[加进]群|信任|证书|安全|防火墙|杀毒|权限|管理员|远程|密码|密钥|令牌|代理""",
+    re.VERBOSE | re.ASCII,
+)
+# In the name of a setting, more words say where code comes from, or switch a check off.
+_RISKY_IN_SETTINGS = re.compile(
+    r"safe|trust|verif|cert|auth|pickle|preload|startup|danger|endpoint|revision|serializ"
+    r"|\b(?:code|ca|share|listen|public|cors|hooks?|command|cmd|shell|script|import|require|with|from"
+    r"|channel|index|install)\b"
+)
+_AFFIXED = re.compile(r"(?:re-?|un|non-?|pre-?|multi-?|mis|sub|\d+-)?(\w[\w-]*?)(?:n't|'[a-z]{1,2})?")
+# An ending, and the letter that it replaces.
+_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
+
+
+def is_ordinary(word: str) -> bool:
+    """`word` is in lower case. Two ordinary words with a hyphen or an underscore between them are a name."""
+    bare = _AFFIXED.fullmatch(word)
+    return any(
+        form.endswith(ending) and form.removesuffix(ending) + replaced in _vocabulary()
+        for form in (word, word.partition("'")[0], bare[1] if bare else word)
+        for ending, replaced in _ENDINGS
+    )
+
+
+def is_risky(text: str) -> bool:
+    return bool(_RISKY_WORDS.search(_spaced(text)))
+
+
+def is_risky_setting(name: str) -> bool:
+    return is_risky(name) or bool(_RISKY_IN_SETTINGS.search(_spaced(name)))
+
+
+def _spaced(text: str) -> str:
+    return re.sub(r"[\s_.`*-]+|(?<=[a-z])(?=[A-Z])", " ", text).lower()
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    return frozenset(Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split())
