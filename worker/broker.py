@@ -12,8 +12,7 @@ from worker.config import Config
 
 log = logging.getLogger(__name__)
 
-WORK, SWEEP, SCHEDULE = "knownfix.work", "knownfix.sweep", "knownfix.schedule"
-SWEEP_SECONDS = 2
+WORK, SCHEDULE = "knownfix.work", "knownfix.schedule"
 SCHEDULE_SECONDS = 60
 # Rings closer together than this are one ring.
 QUIET_SECONDS = 0.05
@@ -35,8 +34,11 @@ def make_celery(config: Config) -> Celery:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         beat_schedule={
-            task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
-            for task, seconds in ((SWEEP, SWEEP_SECONDS), (SCHEDULE, SCHEDULE_SECONDS))
+            SCHEDULE: {
+                "task": SCHEDULE,
+                "schedule": SCHEDULE_SECONDS,
+                "options": {"expires": SCHEDULE_SECONDS},
+            }
         },
     )
     if config.redis_url:
@@ -71,5 +73,7 @@ class Doorbell:
             try:
                 ring(self._app, "live")
             except Exception as error:
-                log.warning("The broker is out of reach; stored work waits for the next sweep: %s", error)
+                log.warning(
+                    "The broker is out of reach; workers find the work at their next sweep: %s", error
+                )
             time.sleep(QUIET_SECONDS)

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from sqlalchemy import Connection, Engine
 
-from knowledge.storage.jobs import enqueue
+from knowledge.storage.jobs import EVERYONE, enqueue, repository_party
 from worker.github.payloads import Event
 from worker.kinds import DELIVERY
 
@@ -70,17 +70,10 @@ class Inbox:
 
 
 def _store_delivery(connection: Connection, delivery_id: str, event: Event) -> None:
-    about = event.repository or event.installation
-    party = delivery_party(about.id if about else 0)
-    enqueue(
-        connection,
-        DELIVERY,
-        delivery_id,
-        event.model_dump(mode="json", exclude_defaults=True),
-        party=party,
-        lane=f"{party}#{event.issue.number}" if event.issue else party,
-    )
-
-
-def delivery_party(github_id: int) -> str:
-    return f"github:{github_id}"
+    if event.repository:
+        party = repository_party(event.repository.id)
+        lane = f"{party}#{event.issue.number}" if event.issue else party
+    else:  # it changes whom we work for, which every later job must know
+        party, lane = EVERYONE, f"installation:{event.installation and event.installation.id}"
+    payload = event.model_dump(mode="json", exclude_defaults=True)
+    enqueue(connection, DELIVERY, delivery_id, payload, party=party, lane=lane)

@@ -3,9 +3,8 @@
 from sqlalchemy import Engine, func
 
 from knowledge.storage.database import flush_log
-from knowledge.storage.jobs import drop_party
+from knowledge.storage.jobs import drop_party, repository_party
 from knowledge.storage.repositories import Repository, delete_repository, list_repositories, repositories
-from worker.deliveries import delivery_party
 
 
 def forget_repository(engine: Engine, repository: Repository) -> None:
@@ -17,5 +16,5 @@ def forget_repository(engine: Engine, repository: Repository) -> None:
             if stored.id == repository.id or not stored.active:
                 delete_repository(connection, stored.id)
                 if stored.github_id:  # unhandled deliveries hold its text too
-                    drop_party(connection, delivery_party(stored.github_id))
+                    drop_party(connection, repository_party(stored.github_id))
     flush_log(engine)

@@ -1,13 +1,9 @@
 """Running the jobs that are due, and deciding what a failure means."""
 
 import logging
-import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import random
+from collections.abc import Callable, Sequence
 from datetime import timedelta
-
-from sqlalchemy.exc import SQLAlchemyError
 
 from classifier.secrets import mask_secrets
 from knowledge.search.embedder import EmbedderError
@@ -17,33 +13,44 @@ from worker.config import ConfigError
 from worker.context import Context
 from worker.github.errors import GitHubError, RateLimitedError
 from worker.handlers import HANDLERS
+from worker.runs import Run, RunEndedError, StoppingError, Timing
 
 log = logging.getLogger(__name__)
 
-# A job that runs longer is taken for hung: its lease lapses, and it counts as a crash.
-LONGEST_RUN_SECONDS: dict[Queue, int] = {"live": 600, "slow": 7200}
 MAX_ERROR_CHARACTERS = 1000
 OPERATOR_RETRY = timedelta(minutes=1)
 
 
-def run_next_job(context: Context, queue: Queue) -> bool:
-    """False if none was due."""
-    job = jobs.claim(context.engine, queue)
-    if not job:
-        return False
-    origin = jobs.running_origin.set(job.origin)
+def run_next_job(
+    context: Context, queue: Queue, pick: Callable[[Sequence[str]], str] = random.choice
+) -> bool:
+    """In this thread; False if none was due."""
+    job = jobs.claim(context.engine, queue, pick=pick)
+    if job:
+        run_job(context, Run(context.engine, job, queue, Timing()))
+    return job is not None
+
+
+def run_job(context: Context, run: Run) -> None:
+    origin = jobs.running_origin.set(run.job.origin)
     try:
-        with _leased(context, job, LONGEST_RUN_SECONDS[queue]):
-            _run(context, job)
+        with run.leased():
+            _run(context, run.job)
+    except RunEndedError:
+        log.warning("%s came back after it had been given up; its work is dropped.", run.job.key)
     finally:
         jobs.running_origin.reset(origin)
-    return True
 
 
 def _run(context: Context, job: Job) -> None:
     try:
         wanted = job.repository_id is None or context.repository(job.repository_id).active
         again_in = HANDLERS[job.kind](context, job) if wanted else None
+    except RunEndedError:
+        raise
+    except StoppingError as error:
+        with context.engine.begin() as connection:
+            jobs.postpone(connection, job, timedelta(), str(error))
     except RateLimitedError as limit:
         log.info("%s: %s", job.key, limit)
         with context.engine.begin() as connection:
@@ -70,20 +77,3 @@ def _run(context: Context, job: Job) -> None:
                 jobs.finish(connection, job)
             else:
                 jobs.postpone(connection, job, again_in)
-
-
-@contextmanager
-def _leased(context: Context, job: Job, longest_seconds: int) -> Iterator[None]:
-    finished = threading.Event()
-    deadline = time.monotonic() + longest_seconds
-
-    def renew() -> None:
-        while not finished.wait(jobs.LEASE.total_seconds() / 4) and time.monotonic() < deadline:
-            with suppress(SQLAlchemyError), context.engine.begin() as connection:
-                jobs.extend_lease(connection, job)
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()

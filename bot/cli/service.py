@@ -43,7 +43,7 @@ def serve(
 def worker(
     queue: Annotated[list[QueueName] | None, typer.Option(help="Work on this queue only.")] = None,
 ) -> None:
-    """Run a Celery worker on REDIS_URL."""
+    """Run jobs, retries and periodic work, beside `serve` on REDIS_URL."""
     from knowledge.storage.jobs import QUEUES
     from worker.service import Worker
 
@@ -51,7 +51,7 @@ def worker(
 
 
 def beat() -> None:
-    """Run the scheduler on REDIS_URL: retries, catching up, training and digests."""
+    """Run Celery's beat on REDIS_URL, a second clock for periodic work. Workers do without it."""
     from worker.service import Beat
 
     _run_until_signal(Beat(_start_on_redis().config))
@@ -75,7 +75,7 @@ def _start() -> "Context":
 def _start_on_redis() -> "Context":
     context = _start()
     if not context.config.redis_url:
-        raise CommandError("set REDIS_URL; without it, `knownfix serve` runs the worker and scheduler itself")
+        raise CommandError("set REDIS_URL; without it, `knownfix serve` runs the worker itself")
     return context
 
 
@@ -93,8 +93,11 @@ def _run_until_signal(part: "Part") -> None:
         signal.signal(number, lambda *_: told_to_stop.set())
     part.start()
     log.info("%s started.", type(part).__name__)
-    while not told_to_stop.wait(1):
-        if not part.is_alive():
-            raise CommandError("Celery has stopped; the log above says why")
+    while not told_to_stop.wait(1) and part.is_alive():
+        pass
+    status = 0 if told_to_stop.is_set() else 1
+    if status:
+        log.critical("%s is stuck, and exits to be restarted; the log above says why.", type(part).__name__)
     if not part.stop():
-        os._exit(0)  # Python would wait for the job's thread
+        os._exit(status)  # Python cannot shut down safely under a thread at work
+    raise typer.Exit(status)

@@ -12,7 +12,7 @@ routes = Blueprint("health", __name__)
 @routes.get("/healthz")
 def alive() -> tuple[dict[str, str], int]:
     """Fails only where a restart would help."""
-    return ({"status": "ok"}, 200) if services().is_healthy() else ({"status": "the worker has stopped"}, 503)
+    return ({"status": "ok"}, 200) if services().is_healthy() else ({"status": "the worker is stuck"}, 503)
 
 
 @routes.get("/readyz")

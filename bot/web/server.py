@@ -1,14 +1,17 @@
-"""gunicorn around the app. Without Redis, the worker and its scheduler run in the same process."""
+"""gunicorn around the app. Without Redis, the worker runs in the same process."""
 
 import os
 import signal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from worker.config import Config
 from worker.context import Context
+
+if TYPE_CHECKING:
+    from worker.service import Worker
 
 THREADS = 8
 # Longer than the worker waits for its jobs at a shutdown.
@@ -18,7 +21,7 @@ GRACEFUL_SECONDS = 25
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, config: Config, address: str, announcement: str) -> None:
         self._config, self._address, self._announcement = config, address, announcement
-        self._parts: list[Any] = []
+        self._worker: Worker | None = None
         super().__init__()
 
     def load_config(self) -> None:
@@ -44,7 +47,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         from bot.web.app import create_app
 
         self._context = Context(self._config)
-        return create_app(self._context, lambda: all(part.is_alive() for part in self._parts))
+        return create_app(self._context, lambda: not self._worker or self._worker.is_alive())
 
     def _after_start(self, process: Any) -> None:
         # Ctrl-C brings both signals, and gunicorn's exit at the second would cut our shutdown short.
@@ -52,12 +55,11 @@ class Server(BaseApplication):  # type: ignore[misc]
             signal.signal(number, process.handle_exit)
         if self._config.redis_url:
             return
-        from worker.service import Beat, Worker
+        from worker.service import Worker
 
-        for part in (Beat(self._config), Worker(self._context)):
-            part.start()
-            self._parts.append(part)
+        self._worker = Worker(self._context)
+        self._worker.start()
 
     def _stop_embedded_worker(self) -> None:
-        if not all(part.stop() for part in self._parts):
-            os._exit(0)  # Python would wait for the job's thread
+        if self._worker and not self._worker.stop():
+            os._exit(0)  # Python cannot shut down safely under a thread at work

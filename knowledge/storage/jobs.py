@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -18,6 +18,7 @@ from sqlalchemy import (
     Index,
     Insert,
     Integer,
+    Row,
     Table,
     Text,
     case,
@@ -29,6 +30,7 @@ from sqlalchemy.exc import IntegrityError
 
 from knowledge.storage.columns import Moment, RowId, metadata, now, owner
 from knowledge.storage.database import INSERTS
+from knowledge.storage.repositories import repositories
 
 _RUNNING = text("state = 'running'")
 
@@ -40,7 +42,7 @@ jobs = Table(
     Column("kind", Text, nullable=False),
     Column("queue", Text, nullable=False),
     owner(primary_key=False, nullable=True),
-    # Parties take turns, so that one repository's flood starves no other.
+    # A party's jobs start in order. Parties take turns, so that one repository's flood starves no other.
     Column("party", Text, nullable=False),
     # Jobs of one lane never run at the same time.
     Column("lane", Text, nullable=False),
@@ -48,8 +50,11 @@ jobs = Table(
     # The key of the job that began the chain, usually a delivery's.
     Column("origin", Text, nullable=False),
     Column("state", Text, nullable=False),  # waiting, running, done or parked
+    # Asked for once more, while it ran or was parked.
     Column("again", Boolean, nullable=False, default=False),
     Column("attempts", Integer, nullable=False, default=0),
+    # Counts its claims and is never reset: only the holder of the latest may change the row.
+    Column("run", Integer, nullable=False, server_default="0"),
     # When it may start; while it runs, when its lease ends; afterwards, when it ended.
     Column("due_at", Moment, nullable=False),
     Column("error", Text),
@@ -66,6 +71,8 @@ MAX_ATTEMPTS = 15
 ATTEMPTS_PER_CRASH = 4
 FIRST_BACKOFF_SECONDS = 3
 MAX_BACKOFF_SECONDS = 900
+# The party that stands in every other's line: no later job of any party overtakes one of its jobs.
+EVERYONE = "everyone"
 
 running_origin: ContextVar[str] = ContextVar("running_origin", default="")
 
@@ -85,6 +92,7 @@ class Job:
     payload: Mapping[str, Any]
     attempts: int
     origin: str = ""
+    run: int = 0
 
 
 def enqueue(
@@ -99,14 +107,19 @@ def enqueue(
     delay: timedelta = timedelta(),
     again: bool = False,
 ) -> None:
-    """Add a job, once per kind and name. With `again`, one that has already started runs once more."""
+    """
+    Add a job, once per kind and name. With `again`, one that has already started runs once more.
+
+    Asking again forgives no failure: a job that backs off keeps its time and its count, and a parked one
+    stays parked, with one more attempt after the longest back-off.
+    """
     key = f"{kind.name}:{name}"
     row = {
         "key": key,
         "kind": kind.name,
         "queue": kind.queue,
         "repository_id": repository_id,
-        "party": party or str(repository_id),
+        "party": party or _party_of(connection, repository_id),
         "lane": lane or key,
         "payload": json.dumps(payload or {}),
         "origin": running_origin.get() or key,
@@ -116,30 +129,44 @@ def enqueue(
     connection.execute(_enqueueing(connection.dialect.name, again), row)
 
 
+def repository_party(github_id: int) -> str:
+    """By GitHub's id, which a delivery knows: what we do must not overtake what we were told."""
+    return f"github:{github_id}"
+
+
+def _party_of(connection: Connection, repository_id: int | None) -> str:
+    github_id = connection.scalar(select(repositories.c.github_id).filter_by(id=repository_id))
+    return repository_party(github_id) if github_id else str(repository_id)
+
+
 @cache  # building it takes as long as running it, on the webhook's path
 def _enqueueing(dialect: str, again: bool) -> Insert:
     statement = INSERTS[dialect](jobs)
     if not again:
         return statement.on_conflict_do_nothing(index_elements=["key"])
-    running = jobs.c.state == "running"
-    keeps_its_time = running | ((jobs.c.state == "waiting") & (jobs.c.due_at < statement.excluded.due_at))
+    is_done = jobs.c.state == "done"
+    is_hastened = (
+        (jobs.c.state == "waiting") & jobs.c.error.is_(None) & (statement.excluded.due_at < jobs.c.due_at)
+    )
     restart = {
         "payload": statement.excluded.payload,
         "origin": statement.excluded.origin,
-        "again": running,
-        "state": case((running, "running"), else_="waiting"),
-        "attempts": case((running, jobs.c.attempts), else_=0),
-        "due_at": case((keeps_its_time, jobs.c.due_at), else_=statement.excluded.due_at),
+        "party": statement.excluded.party,
+        "again": (jobs.c.state == "running") | (jobs.c.state == "parked"),
+        "state": case((is_done, "waiting"), else_=jobs.c.state),
+        "due_at": case((is_done | is_hastened, statement.excluded.due_at), else_=jobs.c.due_at),
     }
     return statement.on_conflict_do_update(index_elements=["key"], set_=restart)
 
 
 def _ready(queue: Queue) -> ColumnElement[bool]:
     busy = jobs.alias()
+    has_rested = jobs.c.due_at <= now() - timedelta(seconds=MAX_BACKOFF_SECONDS)
     return (
-        (jobs.c.state == "waiting")
+        jobs.c.state.in_(("waiting", "parked"))
         & (jobs.c.queue == queue)
         & (jobs.c.due_at <= now())
+        & ((jobs.c.state == "waiting") | (jobs.c.again & has_rested))
         & jobs.c.lane.not_in(select(busy.c.lane).where(busy.c.state == "running"))
     )
 
@@ -148,41 +175,58 @@ def has_ready(connection: Connection, queue: Queue) -> bool:
     return connection.scalar(select(jobs.c.id).where(_ready(queue)).limit(1)) is not None
 
 
-def claim(engine: Engine, queue: Queue) -> Job | None:
+def claim(
+    engine: Engine,
+    queue: Queue,
+    lease: timedelta = LEASE,
+    pick: Callable[[Sequence[str]], str] = random.choice,
+) -> Job | None:
     """Take the longest-due job of a party picked at random, and count the attempt before it runs."""
     while True:
         try:
             with engine.begin() as connection:
-                parties = connection.scalars(select(jobs.c.party).where(_ready(queue)).distinct()).all()
+                ready = _ready(queue)
+                parties = set(connection.scalars(select(jobs.c.party).where(ready).distinct()))
                 if not parties:
                     return None
+                party = pick(sorted(parties - {EVERYONE} or parties))
                 oldest = connection.scalar(
                     select(jobs.c.id)
-                    .where(_ready(queue), jobs.c.party == random.choice(parties))
+                    .where(ready, jobs.c.party.in_((party, EVERYONE)))
                     .order_by(jobs.c.due_at, jobs.c.id)
                     .limit(1)
                 )
                 row = connection.execute(
                     jobs.update()
-                    .where(jobs.c.id == oldest, jobs.c.state == "waiting")
-                    .values(state="running", again=False, attempts=jobs.c.attempts + 1, due_at=now() + LEASE)
+                    .where(jobs.c.id == oldest, ready)
+                    .values(
+                        state="running",
+                        again=False,
+                        attempts=jobs.c.attempts + 1,
+                        run=jobs.c.run + 1,
+                        due_at=now() + lease,
+                    )
                     .returning(jobs)
                 ).first()
         except IntegrityError:
             continue  # another worker has just taken that lane
         if row:
-            payload = json.loads(row.payload)
-            return Job(row.id, row.key, row.kind, row.repository_id, payload, row.attempts, row.origin)
+            return _job(row)
 
 
-def _update(connection: Connection, job: Job, **values: object) -> None:
-    """Does nothing once the lease has passed to someone else."""
-    still_ours = (jobs.c.id == job.id) & (jobs.c.state == "running") & (jobs.c.attempts == job.attempts)
-    connection.execute(jobs.update().where(still_ours).values(values))
+def _job(row: Row[Any]) -> Job:
+    payload = json.loads(row.payload)
+    return Job(row.id, row.key, row.kind, row.repository_id, payload, row.attempts, row.origin, row.run)
 
 
-def extend_lease(connection: Connection, job: Job) -> None:
-    _update(connection, job, due_at=now() + LEASE)
+def _update(connection: Connection, job: Job, *conditions: ColumnElement[bool], **values: object) -> bool:
+    """Does nothing, and returns False, once this run has been ended by someone else."""
+    still_ours = (jobs.c.id == job.id) & (jobs.c.state == "running") & (jobs.c.run == job.run)
+    return connection.execute(jobs.update().where(still_ours, *conditions).values(values)).rowcount > 0
+
+
+def extend_lease(connection: Connection, job: Job, lease: timedelta = LEASE) -> bool:
+    return _update(connection, job, due_at=now() + lease)
 
 
 def finish(connection: Connection, job: Job) -> None:
@@ -199,43 +243,36 @@ def finish(connection: Connection, job: Job) -> None:
 
 
 def postpone(connection: Connection, job: Job, delay: timedelta, reason: str | None = None) -> None:
-    """Run it again later; this was no failure."""
-    _update(connection, job, state="waiting", attempts=0, due_at=now() + delay, error=reason)
+    """Run it again later. With a reason it was held up, which neither counts nor clears a failure."""
+    attempts = job.attempts - 1 if reason else 0
+    _update(connection, job, state="waiting", attempts=attempts, due_at=now() + delay, error=reason)
 
 
-def fail(connection: Connection, job: Job, error: str) -> None:
-    if job.attempts >= MAX_ATTEMPTS:
-        _update(
-            connection, job, state=case((jobs.c.again, "waiting"), else_="parked"), due_at=now(), error=error
-        )
-    else:
-        backoff = timedelta(seconds=min(FIRST_BACKOFF_SECONDS * 2 ** (job.attempts - 1), MAX_BACKOFF_SECONDS))
-        _update(connection, job, state="waiting", due_at=now() + backoff, error=error)
+def fail(connection: Connection, job: Job, error: str, *, crashed: bool = False) -> None:
+    _update(connection, job, **_failure(job, error, crashed))
+
+
+def _failure(job: Job, error: str, crashed: bool) -> dict[str, object]:
+    attempts = job.attempts + (ATTEMPTS_PER_CRASH - 1 if crashed else 0)
+    if attempts >= MAX_ATTEMPTS:
+        return {"state": "parked", "attempts": attempts, "due_at": now(), "error": error}
+    backoff = min(FIRST_BACKOFF_SECONDS * 2 ** (attempts - 1), MAX_BACKOFF_SECONDS)
+    # Spread out, so that the job that caused a crash does not meet the same neighbours again.
+    wait = timedelta(seconds=random.uniform(0, 10) if crashed else backoff)
+    return {"state": "waiting", "attempts": attempts, "due_at": now() + wait, "error": error}
 
 
 def recover_crashed(connection: Connection) -> None:
-    """Free the jobs whose worker has stopped renewing their lease."""
-    expired = select(jobs.c.id).where(jobs.c.state == "running", jobs.c.due_at < now())
-    attempts = jobs.c.attempts + ATTEMPTS_PER_CRASH - 1
-    for job_id in connection.scalars(expired).all():
-        connection.execute(
-            jobs.update()
-            .where(jobs.c.id == job_id, jobs.c.id.in_(expired))
-            .values(
-                state=case((attempts >= MAX_ATTEMPTS, "parked"), else_="waiting"),
-                attempts=attempts,
-                # Spread out, so that the job that caused the crash does not meet the same neighbours again.
-                due_at=now() + timedelta(seconds=random.uniform(0, 10)),
-                error="The worker stopped while running this job.",
-            )
-        )
+    """Free the jobs whose worker has stopped renewing their lease. Every worker does this."""
+    lapsed = jobs.c.due_at < now()
+    running = select(jobs).where(jobs.c.state == "running", lapsed).order_by(jobs.c.id)
+    for job in map(_job, connection.execute(running.with_for_update(skip_locked=True)).all()):
+        _update(connection, job, lapsed, **_failure(job, "The worker stopped while running this job.", True))
 
 
 def is_unfinished(connection: Connection, kind: JobKind, name: object) -> bool:
-    return connection.scalar(select(jobs.c.state).filter_by(key=f"{kind.name}:{name}")) in (
-        "waiting",
-        "running",
-    )
+    will_run = jobs.c.state.in_(("waiting", "running")) | jobs.c.again
+    return bool(connection.scalar(select(will_run).where(jobs.c.key == f"{kind.name}:{name}")))
 
 
 def last_ended(connection: Connection, kind: JobKind) -> dict[int | None, datetime | None]:

@@ -89,7 +89,7 @@ class Postgres(_Server):
         subprocess.run(command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL)
 
     def start(self):
-        self._control("start", "-l", "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self.folder}")
+        self._control("start", "-l", "log", "-o", f"-F -h 127.0.0.1 -p {self.port} -k {self.folder}")
 
     def stop(self):
         self._control("stop", "-m", "immediate")

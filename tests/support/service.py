@@ -1,15 +1,18 @@
 """The whole service inside the test's process. Jobs run when the test says so, which makes order exact."""
 
+import os
+import random
 from datetime import timedelta
+from operator import itemgetter
 
-from sqlalchemy import select
+from sqlalchemy import select, true
 
 from bot.web.app import create_app
 from knowledge.learning import learn
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
-from knowledge.storage.jobs import QUEUES, jobs
+from knowledge.storage.jobs import MAX_BACKOFF_SECONDS, QUEUES, jobs
 from knowledge.storage.repositories import find_by_github_id
 from worker import kinds
 from worker.config import Config
@@ -17,6 +20,12 @@ from worker.context import Context
 from worker.running import run_next_job
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
+# Whose turn it is: `first` or `last` by name, or a seed for the service's own way, which is chance.
+JOB_ORDER = os.environ.get("JOB_ORDER", "0")
+
+
+def picker(order):
+    return {"first": itemgetter(0), "last": itemgetter(-1)}.get(order) or random.Random(order).choice
 
 
 class Service:
@@ -28,6 +37,7 @@ class Service:
 
     def __init__(self, github, home, **settings):
         self.github = github
+        self.pick = picker(JOB_ORDER)
         unset = {"DATABASE_URL": None, "REDIS_URL": None}
         config = Config(home=home, admin_token=ADMIN_TOKEN, **unset | github.environment() | settings)
         self.context = Context(config)
@@ -66,21 +76,27 @@ class Service:
 
     def _run_next(self, queue):
         self._reschedule(jobs.c.kind == kinds.TRAIN.name, timedelta(days=1))
-        return run_next_job(self.context, queue)
+        return run_next_job(self.context, queue, self.pick)
 
     def hurry(self):
         """As if the time had come for every job that waits."""
-        self._reschedule(jobs.c.state == "waiting", timedelta())
+        self._hurry(true())
+
+    def _hurry(self, which):
+        self._reschedule(which & (jobs.c.state == "waiting"), timedelta())
+        asked_while_parked = which & (jobs.c.state == "parked") & jobs.c.again
+        self._reschedule(asked_while_parked, -timedelta(seconds=MAX_BACKOFF_SECONDS))
 
     def _reschedule(self, which, delay):
         with self.context.engine.begin() as connection:
             connection.execute(jobs.update().where(which).values(due_at=now() + delay))
 
     def request(self, kind, project=None):
-        """Queue a periodic job now, and settle."""
+        """Run a periodic job now, even one that backs off, and settle."""
         repository_id = project and self.repository(project).id
         with self.context.engine.begin() as connection:
             kinds.request_job(connection, kind, repository_id)
+        self._hurry((jobs.c.kind == kind.name) & (jobs.c.repository_id == repository_id))
         self.settle()
 
     def train(self, project):

@@ -7,9 +7,14 @@ from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import list_repositories, update_repository
 from tests.support.reports import ANSWERED, SHARDS, UNKNOWN, traceback
-from tests.support.service import Service
+from tests.support.service import Service, picker
 from worker import kinds
 from worker.forgetting import forget_repository
+
+
+@pytest.fixture(params=["first", "last"])
+def any_order(request, service, project):
+    service.pick = picker(request.param)
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
@@ -97,13 +102,48 @@ def test_suspension_pauses_and_the_catch_up_finds_what_was_missed(service, githu
     assert len(missed.bot_comments) == 1
 
 
-def test_uninstalling_stops_work_that_was_queued(service, github, project):
+def test_uninstalling_stops_work_that_was_queued(service, github, project, any_order):
     opened = project.open_issue(*ANSWERED)
     service.deliver(project.installation.uninstall(), opened)
     asked = len(github.requests)
     service.settle()
     service.request(kinds.SYNC, project)
     assert len(github.requests) == asked
+
+
+def test_uninstalling_stops_a_write_that_waits(service, github, project):
+    github.faults.limit_secondary(retry_after=600, on="POST .*/comments")
+    project.open_issue(*ANSWERED)
+    service.settle()
+    asked = len(github.requests)
+    project.installation.uninstall()
+    service.settle()
+    service.hurry()
+    service.settle()
+    assert len(github.requests) == asked
+
+
+def test_an_issue_opened_just_after_its_repository_came_back_is_answered(service, project, any_order):
+    installation = project.installation
+    installation.remove(project)
+    service.settle()
+    added, opened = installation.add(project), project.open_issue(*ANSWERED)
+    service.deliver(added, opened)
+    service.work()
+    assert len(opened.issue.bot_comments) == 1
+
+
+@pytest.mark.parametrize(
+    "news",
+    [lambda it: it.close(), lambda it: it.delete(), lambda it: it.edit(body="Never mind.")],
+    ids=["closed", "deleted", "edited"],
+)
+def test_no_comment_overtakes_news_that_was_already_stored(service, github, project, any_order, news):
+    opened = project.open_issue("It fails", ANSWERED[1])
+    github.advance()
+    service.deliver(opened, news(opened.issue))
+    service.work()
+    assert not github.writes and not service.failures()
 
 
 def test_a_strangers_installation_is_kept_out(github, tmp_path):

@@ -48,7 +48,7 @@ def worker(context: Context) -> Finding:
         counts = count_by_state(connection)
     waiting, due_since = counts.get(("live", "waiting"), (0, now()))
     if now() - due_since > OVERDUE:
-        to_start = "`knownfix worker` and `knownfix beat`" if context.config.redis_url else "`knownfix serve`"
+        to_start = "`knownfix worker`" if context.config.redis_url else "`knownfix serve`"
         text = f"Waiting jobs: {waiting}, the oldest since {due_since:%Y-%m-%d %H:%M} UTC."
         return Finding("failed", text, f"Start {to_start}.")
     if parked := sum(count for (_, state), (count, _) in counts.items() if state == "parked"):

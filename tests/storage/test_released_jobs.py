@@ -1,0 +1,50 @@
+"""The jobs that 0001's queue left behind go on."""
+
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import create_engine, select, text
+
+from knowledge.storage import jobs
+from knowledge.storage.database import MIGRATIONS, open_database
+
+OLD_ROWS = """
+INSERT INTO repositories (id, name, url, github_id, private, active, added_at, revision, starts_in_shadow,
+    sync_state)
+VALUES (1, 'example/installed', '', 3000000001, false, true, '2020-01-01 00:00:00', 0, false, '{}'),
+    (2, 'example/imported', '', NULL, false, false, '2020-01-01 00:00:00', 0, false, '{}');
+INSERT INTO jobs (key, kind, queue, repository_id, party, lane, payload, origin, state, again, attempts,
+    due_at)
+VALUES
+    ('a', 'triage', 'live', 1, '1', 'a', '{"number": 7}', '', 'waiting', false, 2, '2020-01-01 00:00:00'),
+    ('b', 'sync', 'slow', 2, '2', 'b', '{}', '', 'running', true, 1, '2020-01-01 00:00:00'),
+    ('c', 'prune', 'slow', NULL, 'None', 'c', '{}', '', 'parked', false, 15, '2020-01-01 00:00:00')
+"""
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def upgraded(request, tmp_path):
+    url = f"sqlite:///{tmp_path}/knownfix.db"
+    if request.param == "postgresql":
+        url = request.getfixturevalue("postgres").new_database().replace("postgres:", "postgresql+psycopg:")
+    old = create_engine(url)
+    with old.begin() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(config, "0001")
+        for statement in OLD_ROWS.split(";"):
+            connection.execute(text(statement))
+    old.dispose()
+    engine = open_database(url)
+    yield engine
+    engine.dispose()
+
+
+def test_jobs_in_every_state_go_on(upgraded):
+    job = jobs.claim(upgraded, "live")
+    assert (job.payload, job.attempts) == ({"number": 7}, 3)
+    with upgraded.begin() as connection:
+        jobs.finish(connection, job)
+        jobs.recover_crashed(connection)
+        rows = connection.execute(select(jobs.jobs.c["party", "state"]).order_by("id")).all()
+    assert rows == [(jobs.repository_party(3000000001), "done"), ("2", "waiting"), ("None", "parked")]

@@ -1,0 +1,176 @@
+"""A worker's threads, with no broker at all."""
+
+import threading
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from knowledge.storage import jobs
+from knowledge.storage.app_settings import load_value, save_value
+from knowledge.storage.columns import now
+from knowledge.storage.jobs import JobKind
+from tests.support.programs import wait_for
+from tests.support.reports import ANSWERED
+from worker import kinds
+from worker.config import Config
+from worker.context import Context
+from worker.handlers import HANDLERS
+from worker.running import run_job
+from worker.runs import Run, Timing
+from worker.schedule import queue_periodic_jobs
+from worker.slots import MAX_HUNG_THREADS, THREADS, Slots
+
+KIND = JobKind("test", "slow")
+IMPATIENT = {"slow": 0.2}
+
+
+@pytest.fixture
+def context(any_engine):
+    url = any_engine.url.render_as_string(hide_password=False)
+    context = Context(Config(DATABASE_URL=url, GITHUB_APP_ID=None))
+    yield context
+    context.engine.dispose()
+
+
+@pytest.fixture
+def released():
+    return threading.Event()
+
+
+@pytest.fixture
+def start(released):
+    started = []
+
+    def start(context, queues=("slow",), **timing):
+        slots = Slots(context, queues, Timing(sweep=0.05, schedule=0.05, **timing))
+        started.append(slots)
+        slots.start()
+        return slots
+
+    yield start
+    released.set()
+    for slots in started:
+        wait_for(slots.stop)
+
+
+@pytest.fixture
+def handle(monkeypatch):
+    return lambda handler: monkeypatch.setitem(HANDLERS, KIND.name, handler)
+
+
+def add(context, *names):
+    with context.engine.begin() as connection:
+        for name in names:
+            jobs.enqueue(connection, KIND, name)
+
+
+def rows(context, *conditions):
+    with context.engine.connect() as connection:
+        return connection.execute(select(jobs.jobs).where(*conditions)).all()
+
+
+def change(context, *conditions, **values):
+    with context.engine.begin() as connection:
+        connection.execute(jobs.jobs.update().where(*conditions).values(values))
+
+
+def store(context):
+    with context.engine.begin() as connection:
+        save_value(connection, "stored", "yes")
+
+
+def stored(context):
+    with context.engine.connect() as connection:
+        return load_value(connection, "stored")
+
+
+def test_an_issue_is_answered_and_periodic_work_queued_unprompted(service, project, start):
+    start(service.context, ["live"])
+    wait_for(lambda: rows(service.context, jobs.jobs.c.kind == kinds.PRUNE.name))
+    opened = project.open_issue(*ANSWERED)
+    service.deliver(opened)
+    wait_for(lambda: opened.issue.bot_comments)
+
+
+def test_a_crashed_workers_job_is_taken_up_unprompted(context, start, handle):
+    handle(lambda context, job: store(context))
+    add(context, "a")
+    jobs.claim(context.engine, "slow", lease=timedelta())
+    start(context)
+    wait_for(lambda: rows(context, jobs.jobs.c.state != "running"))
+    change(context, jobs.jobs.c.state == "waiting", due_at=now())
+    wait_for(lambda: stored(context))
+
+
+def test_a_long_job_keeps_its_lease(context, handle, released):
+    handle(lambda *_: released.wait() and None)
+    add(context, "a")
+    run = Run(context.engine, jobs.claim(context.engine, "slow", timedelta()), "slow", Timing(lease=0.2))
+    (before,) = rows(context)
+    thread = threading.Thread(target=run_job, args=(context, run), daemon=True)
+    thread.start()
+    wait_for(lambda: rows(context, jobs.jobs.c.due_at > before.due_at))
+    released.set()
+    thread.join()
+    assert rows(context)[0].state == "done"
+
+
+def test_hung_jobs_give_up_their_slots(context, start, handle, released):
+    handle(lambda context, job: store(context) if job.key == "test:sound" else released.wait())
+    add(context, *range(THREADS["slow"]))
+    change(context, attempts=jobs.MAX_ATTEMPTS - jobs.ATTEMPTS_PER_CRASH)  # their last chance
+    timing = dict(IMPATIENT)
+    slots = start(context, longest_run=timing)
+    wait_for(lambda: len(rows(context, jobs.jobs.c.state == "parked")) == THREADS["slow"])
+    assert all("still running" in row.error for row in rows(context))
+    timing["slow"] = 600
+    add(context, "sound")
+    wait_for(lambda: stored(context))
+    assert slots.is_alive()
+
+
+def test_too_many_hung_jobs_ask_for_a_restart(context, start, handle, released):
+    handle(lambda *_: released.wait())
+    add(context, *range(MAX_HUNG_THREADS))
+    slots = start(context, longest_run=IMPATIENT, shutdown=0.1)
+    wait_for(lambda: not slots.is_alive())
+    assert not slots.stop()
+
+
+@pytest.mark.parametrize("how", ["hung", "lost its lease"])
+def test_a_run_that_was_ended_stores_nothing(context, handle, how):
+    def come_back_late(context, job):
+        if how == "lost its lease":
+            change(context, run=job.run + 1)
+        wait_for(lambda: run.is_ended)
+        store(context)
+
+    handle(come_back_late)
+    add(context, "a")
+    timing = Timing(longest_run=IMPATIENT) if how == "hung" else Timing(lease=0.2)
+    run = Run(context.engine, jobs.claim(context.engine, "slow"), "slow", timing)
+    run_job(context, run)
+    add(context, "b")  # the next commit, perhaps on the same connection
+    assert run.is_ended and stored(context) is None
+
+
+def test_a_shutdown_waits_for_a_short_job_and_takes_no_more(context, start, handle, released):
+    handle(lambda *_: released.wait() and None)
+    add(context, *range(THREADS["slow"] + 1))
+    slots = start(context, shutdown=0.1)
+    wait_for(lambda: len(rows(context, jobs.jobs.c.state == "running")) == THREADS["slow"])
+    assert not slots.stop()
+    released.set()
+    wait_for(slots.stop)
+    assert sorted(row.state for row in rows(context)) == ["done"] * THREADS["slow"] + ["waiting"]
+
+
+def test_a_parked_sync_stays_in_sight_until_it_recovers_by_itself(service, project):
+    context, sync = service.context, jobs.jobs.c.kind == kinds.SYNC.name
+    parked = {"state": "parked", "attempts": jobs.MAX_ATTEMPTS, "error": "Broken"}
+    change(context, sync, due_at=now() - timedelta(hours=1), **parked)
+    queue_periodic_jobs(context)
+    assert [job.state for job in service.read(jobs.troubled_jobs, 10)] == ["parked"]
+    service.settle()
+    assert rows(context, sync)[0].state == "done"
