@@ -44,6 +44,7 @@ class Fix:
     matched: str | None = None  # the report's error line
     facts: tuple[tuple[str, str], ...] = ()  # what in the environment decided
     thread: Similar | None = None
+    subject: str | None = None  # for a lesson, where that is narrower than the id
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,4 +73,4 @@ class Triage:
     def suggestions(self) -> tuple[str, ...]:
         """The id of everything that the comment suggests: the subjects of a `wrong` lesson."""
         asked = (question_id(fact.name) for fact in self.missing)
-        return (*(fix.id for fix in self.fixes), *(issue.id for issue in self.related), *asked)
+        return (*(fix.subject or fix.id for fix in self.fixes), *(issue.id for issue in self.related), *asked)

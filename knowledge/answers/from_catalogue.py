@@ -11,11 +11,17 @@ def from_catalogue(report: Report, settings: CatalogueSettings, rejected: frozen
     consultation = consult(report, settings)
     found = Findings(reasons=[f"Known fix {w.id} was withheld: {w.reason}." for w in consultation.withheld])
     for known in consultation.fixes:
-        if known.id in rejected:
+        # Only a branch that is known to be another is spared: the one that was rejected may have changed.
+        if any(subject.partition("/")[0] == known.id for subject in rejected - known.other_subjects):
             found.reasons.append(f"Known fix {known.id} was withheld: a maintainer marked it wrong.")
             continue
         fix = Fix(
-            known.id, known.advice, known.source, matched=known.matched_line, facts=known.deciding_facts
+            known.id,
+            known.advice,
+            known.source,
+            matched=known.matched_line,
+            facts=known.deciding_facts,
+            subject=known.subject,
         )
         (found.fixes if known.built_in else found.endorsed).append(fix)
         found.reasons.append(f"Known fix {known.id} matches.")

@@ -1,5 +1,6 @@
 """The shape of one known fix, built in or a repository's own."""
 
+from hashlib import sha256
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
@@ -46,6 +47,13 @@ class Branch(Advice):
     cause: Text
     when: Annotated[Many[Condition], Field(min_length=1)]
 
+    @property
+    def name(self) -> str:
+        """From its conditions, so that it outlasts rewording and reordering."""
+        written = "".join(condition.model_dump_json() for condition in self.when)
+        facts = dict.fromkeys(wanted[0] for condition in self.when for _, wanted in condition.facts)
+        return ",".join([*facts, sha256(written.encode()).hexdigest()[:6]])
+
 
 class Example(Strict):
     report: Annotated[str, StringConstraints(min_length=1)]
@@ -78,6 +86,12 @@ class Entry(Advice):
     """The fact to ask for when no branch applies without it."""
     examples: Many[Example] = ()
     near_misses: Many[str] = ()
+
+    def subject_of(self, advice: Advice) -> str:
+        """What a maintainer rejects by calling this advice wrong. The bare id stands for the whole entry."""
+        if not self.branches:
+            return self.id
+        return f"{self.id}/{advice.name if isinstance(advice, Branch) else 'otherwise'}"
 
     @field_validator("ask")
     @classmethod

@@ -21,6 +21,8 @@ class KnownFix:
     matched_line: str | None  # the reporter's text; None for a match on the environment alone
     deciding_facts: tuple[tuple[str, str], ...]  # name and value, as the report gave them
     built_in: bool
+    subject: str  # the id, with the branch if the entry has any
+    other_subjects: frozenset[str]  # of the entry's other advice
     question: MissingFact | None = None  # its answer would make the advice more exact
 
 
@@ -80,7 +82,11 @@ def _judge(sighting: Sighting, report: Report, texts: Texts) -> KnownFix | Missi
         return question
     deciding = tuple((name, given[name]) for name in _facts_used(entry, advice, evidence) if name in given)
     source = advice.source or entry.source
-    return KnownFix(entry.id, text, source, sighting.line, deciding, sighting.built_in, question)
+    subject = entry.subject_of(advice)
+    others = frozenset(map(entry.subject_of, (*entry.branches, entry))) - {subject}
+    return KnownFix(
+        entry.id, text, source, sighting.line, deciding, sighting.built_in, subject, others, question
+    )
 
 
 def _choose(entry: Entry, evidence: Evidence, report: Report) -> tuple[Advice, str | None]:

@@ -1,6 +1,10 @@
 """The one issue on which every week's digest is a comment."""
 
-from worker.actions.log import Action, Attempt
+from knowledge.digest.weeks import WEEK, last_due_week
+from knowledge.settings import settings_of
+from knowledge.storage.columns import now
+from worker.actions.comments import MAY_BE_DELETED
+from worker.actions.log import Action, Attempt, NotNeededError
 from worker.github.payloads import marker
 
 TITLE = "Weekly digest"
@@ -15,9 +19,18 @@ class PostDigest(Action):
     body: str
 
     def perform(self, attempt: Attempt) -> int:
+        settings = settings_of(attempt.repository)
+        if settings.mode != "live" or not settings.digest.enabled:
+            raise NotNeededError("The settings have switched the digest off.")
+        if now() - attempt.logged.recorded_at > WEEK:
+            raise NotNeededError("A later week is due.")
         # Asked of GitHub each time, which also covers an unclear reply and a deleted issue.
         standing = marker("digest")
         number = attempt.reader.find_own_issue(attempt.context.app.login, standing)
         number = number or attempt.writer().create_issue(TITLE, f"{INTRODUCTION}\n\n{standing}")
-        posted = attempt.reader.find_own_comment(number, marker(self.slot))
-        return posted or attempt.writer().create_comment(number, f"{self.body}\n\n{marker(self.slot)}")
+        if posted := attempt.reader.find_own_comment(number, marker(self.slot)):
+            return posted
+        due = last_due_week(attempt.logged.recorded_at, settings.digest).due
+        if any(e.kind == "comment_deleted" and e.created_at >= due for e in attempt.reader.events(number)):
+            raise NotNeededError(MAY_BE_DELETED)
+        return attempt.writer().create_comment(number, f"{self.body}\n\n{marker(self.slot)}")
