@@ -19,7 +19,7 @@ def migrate() -> None:
 
 
 def sign_in(url: Annotated[str | None, typer.Option(help="The service's address.")] = None) -> None:
-    """Print a link that signs you in to the dashboard, for an hour."""
+    """Print a link that signs you in to the dashboard once, within an hour."""
     from bot.web.tickets import sign_in_link
     from worker.config import Config
 

@@ -9,7 +9,8 @@ from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 
 from bot.web.current import context
-from bot.web.tickets import is_valid_ticket
+from bot.web.tickets import new_session_id, session_id_in
+from knowledge.storage.sessions import end_session, is_live_session, start_session
 from worker.config import Config
 from worker.credentials import admin_token
 
@@ -45,7 +46,18 @@ def guard(app: Flask, config: Config) -> None:
 
 
 def is_admin() -> bool:
-    return "csrf" in session or _has_bearer_token()
+    return _has_bearer_token() or _is_signed_in()
+
+
+def _is_signed_in() -> bool:
+    """The cookie only names a session; the database says whether it still holds."""
+    if "id" in session:
+        with context().engine.connect() as connection:
+            if is_live_session(connection, session["id"]):
+                return True
+    if session:
+        session.clear()
+    return False
 
 
 def same_secret(given: str | None, expected: str | None) -> bool:
@@ -60,7 +72,7 @@ def _has_bearer_token() -> bool:
 def _require_admin() -> ResponseReturnValue | None:
     if request.blueprint in PUBLIC_BLUEPRINTS or request.endpoint in PUBLIC_ENDPOINTS or _has_bearer_token():
         return None
-    if not is_admin():
+    if not _is_signed_in():
         return _form()
     if request.method == "POST" and not same_secret(request.form.get("csrf"), session["csrf"]):
         abort(403, "The form has expired. Load the page again.")
@@ -69,28 +81,45 @@ def _require_admin() -> ResponseReturnValue | None:
 
 @routes.get("/sign-in")
 def by_link() -> ResponseReturnValue:
-    if "ticket" not in request.args:
+    if "ticket" not in request.args or request.method == "HEAD":
         return render_template("sign_in.html")
-    if not is_valid_ticket(context().config, request.args["ticket"]):
-        return _form("That link has run out.")
-    return _let_in()
+    session_id = session_id_in(context().config, request.args["ticket"])
+    if (session_id and _sign_in(session_id)) or _is_signed_in():
+        return _to_dashboard()
+    return _form("That link has been used." if session_id else "That link has run out.")
 
 
 @routes.post("/sign-in")
 def by_token() -> ResponseReturnValue:
     if not same_secret(request.form.get("token", "").strip(), admin_token(context().config)):
         return _form("That is not the admin token.")
-    return _let_in()
+    _sign_in(new_session_id())
+    return _to_dashboard()
 
 
 @routes.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    session.clear()
+    _sign_out()
     return redirect(url_for("paste.page"), 303)
 
 
-def _let_in() -> ResponseReturnValue:
-    session["csrf"] = secrets.token_urlsafe()
+def _sign_in(session_id: str) -> bool:
+    with context().engine.begin() as connection:
+        if not start_session(connection, session_id, SESSION_LIFETIME):
+            return False
+    _sign_out()  # or a copy of this browser's earlier cookie would outlive its Sign out
+    session.update(id=session_id, csrf=secrets.token_urlsafe())
+    return True
+
+
+def _sign_out() -> None:
+    if "id" in session:
+        with context().engine.begin() as connection:
+            end_session(connection, session["id"])
+    session.clear()
+
+
+def _to_dashboard() -> ResponseReturnValue:
     return redirect(url_for("dashboard.overview"), 303)
 
 

@@ -3,7 +3,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import text
 
-import worker.handlers  # noqa: F401  (between them, the handlers import every table)
+import bot.web.app  # noqa: F401
+import worker.handlers  # noqa: F401  (between them, the pages and the handlers import every table)
 from knowledge.storage.columns import metadata
 from knowledge.storage.database import NewerSchemaError, open_database
 
@@ -21,6 +22,6 @@ def test_a_later_versions_database_is_left_alone(engine):
 
 
 def test_every_table_with_a_repositorys_data_is_erased_with_it():
-    shared = {"app_settings", "installations", "repositories", "writes"}
+    shared = {"app_settings", "installations", "repositories", "sessions", "writes"}
     for name, table in metadata.tables.items():
         assert name in shared or any(key.ondelete == "CASCADE" for key in table.foreign_keys), name

@@ -1,12 +1,14 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 from itsdangerous import TimestampSigner, URLSafeTimedSerializer
+from sqlalchemy import text
 
 from bot.web.tickets import TICKET_LIFETIME, sign_in_link
 from knowledge.storage.columns import now
-from tests.support.service import ADMIN_TOKEN
+from tests.support.service import ADMIN_TOKEN, Service
 
 PUBLIC = {"/", "/webhook", "/healthz", "/readyz", "/sign-in", "/static/<path:filename>"}
 
@@ -62,3 +64,90 @@ def test_the_cookie_is_secure_behind_https(service):
 def test_signing_out(admin):
     admin.post("/sign-out", data={"csrf": admin.csrf})
     assert admin.get("/dashboard").status_code == 401
+
+
+def browser(service, cookie=None):
+    client = service.app.test_client()
+    if cookie:
+        client.set_cookie("knownfix", cookie)
+    return client
+
+
+def sign_in(client):
+    client.post("/sign-in", data={"token": ADMIN_TOKEN})
+    return client.get_cookie("knownfix").value
+
+
+def sign_out(client):
+    csrf = re.search(r'name="csrf" value="(.+?)"', client.get("/dashboard").text)[1]
+    assert client.post("/sign-out", data={"csrf": csrf}).status_code == 303
+
+
+@pytest.fixture
+def two_processes(github, tmp_path, any_engine):
+    """They share only the database and the admin token, as a process does with itself after a restart."""
+    url = any_engine.url.render_as_string(hide_password=False)
+    with (
+        Service(github, tmp_path, DATABASE_URL=url) as one,
+        Service(github, tmp_path, DATABASE_URL=url) as other,
+    ):
+        yield one, other
+
+
+def test_signing_out_ends_every_copy_of_the_cookie_and_no_other_session(two_processes):
+    one, other = two_processes
+    cookie, colleagues = sign_in(one.client), sign_in(other.client)
+    assert browser(other, cookie).get("/dashboard").status_code == 200
+    sign_out(one.client)
+    for process in two_processes:
+        for method, path in guarded_routes(process.app):
+            assert browser(process, cookie).open(path, method=method).status_code == 401, path
+        assert browser(process, cookie).post("/", data={"report": "a", "repository": 1}).status_code == 401
+        assert "Sign out" not in browser(process, cookie).get("/").text
+        assert browser(process, colleagues).get("/dashboard").status_code == 200
+
+
+def test_a_link_works_once(two_processes):
+    one, other = two_processes
+    link, second_link = (sign_in_link(one.context.config, "http://localhost") for _ in range(2))
+    assert one.client.get(link, follow_redirects=True).status_code == 200
+    refused = other.client.get(link)
+    assert refused.status_code == 401 and "has been used" in refused.text
+    assert one.client.get(link, follow_redirects=True).status_code == 200  # its browser stays signed in
+    sign_out(one.client)
+    assert one.client.get(link).status_code == 401
+    assert one.client.get(second_link, follow_redirects=True).status_code == 200
+
+
+def test_of_those_who_open_a_link_together_one_gets_in(two_processes):
+    link = sign_in_link(two_processes[0].context.config, "http://localhost")
+    with ThreadPoolExecutor(6) as pool:
+        statuses = pool.map(lambda process: browser(process).get(link).status_code, two_processes * 3)
+    assert sorted(statuses) == [303, *[401] * 5]
+
+
+def test_a_link_checker_does_not_use_the_link_up(service):
+    link = sign_in_link(service.context.config, "http://localhost")
+    assert "Set-Cookie" not in browser(service).head(link).headers
+    assert service.client.get(link).status_code == 303
+
+
+def test_signing_in_again_ends_the_browsers_earlier_session(service):
+    earlier = sign_in(service.client)
+    sign_in(service.client)
+    assert browser(service, earlier).get("/dashboard").status_code == 401
+
+
+def test_a_session_runs_out_however_fresh_its_cookie_and_is_then_dropped(service, admin):
+    with service.context.engine.begin() as connection:
+        connection.execute(text("UPDATE sessions SET expires_at = '2020-01-01 00:00:00'"))
+    assert admin.get("/dashboard").status_code == 401
+    sign_in(admin)
+    with service.context.engine.connect() as connection:
+        assert connection.scalar(text("SELECT count(*) FROM sessions")) == 1
+
+
+def test_a_signed_cookie_that_names_no_session_opens_nothing(service):
+    with service.client.session_transaction() as session:
+        session["csrf"] = "all that the first release's cookie held"
+    assert service.client.get("/dashboard").status_code == 401
