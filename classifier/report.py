@@ -19,7 +19,7 @@ def read_report(issue: Issue, repository: str | None = None) -> Report:
     """`repository` (owner/name) tells links to its own issues from others, where the issue has no address."""
     title, body = mask_secrets(unescape(issue.title)), mask_secrets(issue.body)
     log = unwrap(body)
-    if "\x1b" in body or "&" in body or "\\" in body:
+    if log != body:
         log = mask_secrets(log)  # a colour code or an escape may have hidden a token
     failures = find_failures(title, log)
     written = keep_written(split_sections(log))
@@ -28,12 +28,13 @@ def read_report(issue: Issue, repository: str | None = None) -> Report:
     typed = "\n".join((title, *(line for section in written for line in section.lines)))
     shows_error = bool(failures) and not failures[0].mentioned
     intent = find_intent(title, written, prose, shows_error=shows_error)
+    script = find_script(body)
     return Report(
         title=title,
         failures=failures,
         log=f"{title}\n{log}",
         environment=read_environment(title, log, written, prose),
-        script=find_script(body),
+        script=script and mask_secrets(script),  # finding it undoes HTML escapes
         prose=prose,
         language=detect_language(title, prose),
         intent=intent,

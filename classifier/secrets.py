@@ -6,15 +6,27 @@ from classifier.text import lower_in_place
 
 MASK = "[masked]"
 
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_JWT = r"ey[\w-]{8,500}+\.[\w-]++\.[\w-]+"
+
 # Every pattern opens with a literal, which the engine finds far faster than an alternation.
-# The look-behind after it rejects the middle of a word, but not the `m` that ends a colour code.
+# The look-behind after it rejects the middle of a word, but not the end of a colour code or an escape.
 _TOKEN_SHAPES = (
-    ("gh", r"[pousr]\\?_(?:\d+_ey[\w-]+\.[\w-]+\.[\w-]+|[A-Za-z0-9]{30,})"),
+    ("gh", rf"[pousr]_(?:\d+_{_JWT}|[A-Za-z0-9]{{30,}})"),
     ("github_pat_", r"\w{30,}"),
     ("glpat-", r"[\w-]{20,}"),
-    ("hf", r"\\?_[A-Za-z0-9]{30,}"),
+    ("hf_", rf"(?:(?:oauth|jwt)_)?(?:{_JWT}|[A-Za-z0-9]{{30,}})"),
     ("api_org_", r"[A-Za-z0-9]{30,}"),
-    ("sk-", r"(?:(?:proj|ant|svcacct|admin|or)-[\w-]{30,}|[A-Za-z0-9]{20,})"),
+    ("ms-", _UUID),  # ModelScope
+    ("KGAT_", r"[A-Za-z0-9]{20,}"),  # Kaggle
+    ("r8_", r"[A-Za-z0-9]{36,}"),  # Replicate
+    ("bce-v3/", r"ALTAK[\w-]{16,}/\w{20,}"),  # Baidu Qianfan
+    ("lsv2_", r"[ps][tk]_[0-9a-f]{32}\w*"),  # LangSmith
+    ("xai-", r"[A-Za-z0-9]{60,}"),
+    ("pplx-", r"[A-Za-z0-9]{40,}"),
+    ("LTAI", r"[A-Za-z0-9]{20}\b"),  # Alibaba Cloud
+    ("ya29.", r"[\w.-]{40,}"),  # Google OAuth
+    ("sk-", r"(?:(?:proj|ant|svcacct|admin|None|or|lf)-[\w-]{30,}|[A-Za-z0-9]{20,})"),
     ("gsk_", r"[A-Za-z0-9]{40,}"),
     ("nvapi-", r"[\w-]{40,}"),
     ("AKIA", r"[A-Z0-9]{16}\b"),
@@ -27,10 +39,18 @@ _TOKEN_SHAPES = (
     ("npm_", r"[A-Za-z0-9]{36}\b"),
     ("eyJ", r"(?<![_-]eyJ)[\w-]{8,}+\.ey[\w-]{8,}+\.[\w-]{8,}"),
 )
-_TOKENS = tuple(
-    (start, re.compile(rf"{start}(?:(?<![A-Za-z0-9]{start})|(?<=\dm{start})){rest}", re.A))
-    for start, rest in _TOKEN_SHAPES
-)
+_BEFORE_A_TOKEN = ("<![A-Za-z0-9]", r"<=\dm", r"<=\\[nrt]", "<=%[0-9A-F]{2}")
+
+
+def _token_pattern(start: str, rest: str) -> re.Pattern[str]:
+    literal = re.escape(start)
+    opens_word = "|".join(f"(?{before}{literal})" for before in _BEFORE_A_TOKEN)
+    return re.compile(f"{literal}(?:{opens_word}){rest}", re.A)
+
+
+_TOKENS = tuple((start, _token_pattern(start, rest)) for start, rest in _TOKEN_SHAPES)
+# A word as Markdown editors write it, with a backslash before each underscore.
+_ESCAPED_WORD = re.compile(r"(?<![\w.-])[\w.-]++(?:\\_[\w.-]*+)++", re.A)
 # A key that was cut short has no END line, so the body is matched by its alphabet.
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
@@ -39,21 +59,29 @@ _PRIVATE_KEY = re.compile(
 )
 _AFTER_A_LEAD = (
     re.compile(r"(://[^\s/:@\"']{0,64}+:)[^\s/\"']{1,256}(?=@[\w\[])"),
+    re.compile(r"(://)[0-9a-f]{32,}(?=@[\w\[])"),
+    re.compile(r"(oauthtoken[\"']? (?:-p|--password) [\"']?)[\w+/=-]{20,}"),  # NGC's registry
+    re.compile(
+        r"(username\\?[\"']: ?\\?[\"'][^\"'\n]{1,64}[\"'],\s*\\?[\"']key\\?[\"']: ?\\?[\"'])\w{32}"
+    ),  # kaggle.json
     re.compile(r"(hooks\.slack\.com/services/)[\w/]{20,}"),
 )
 
-_SEPARATOR = r"\\?[\"']?\]?(?: {0,3}[:=：] {0,3}| |[\"'], ?)\\?(?P<quote>[\"']?)"
+_SEPARATOR = (
+    r"\\?[\"'`]?\]?(?:(?:: str)? {0,3}[:=：] {0,3}| is | |[\"'], ?|\((?=[\"'])|[是为])\\?(?P<quote>[\"'`]?)"
+)
 _KEY_VALUE = re.compile(
     rf"(?:_key)?{_SEPARATOR}(?:--(?:relogin|token) )?(?P<value>[\w+/=.~%-]{{12,}}+)(?![(\[])", re.A
 )
 _PASSWORD_VALUE = re.compile(rf"{_SEPARATOR}(?P<value>[^\s\"'`,;()\[\]<>\\\x80-\uffff]{{4,}}+)(?![(\[])")
 _KEY_NAME = re.compile(
     r"token|secret|key|bearer|authorization: basic|login|signature|credential|sig(?==)|pass(?:word|wd|phrase)"
+    r"|令牌|密钥|秘钥"
 )
 # A bare `key` or `login` is too common a word to go by, except where these stand before it.
 _QUALIFIED = re.compile(
-    r"(?:(?:api|access|secret|private|account|auth|app|license|wandb)[ _-]?key|login\(key|[?&]key"
-    r"|(?:wandb|cli|auth) login|(?:[?&]|amz-|goog-)sig(?:nature)?)\Z"
+    r"(?:(?:api|access|secret|private|account|auth|app|license|wandb|kaggle|ngc|openai)[ _-]?key"
+    r"|login\(key|[?&]key|(?:wandb|cli|auth) login|\.login|(?:[?&]|amz-|goog-)sig(?:nature)?)\Z"
 )
 _RANDOM = re.compile(
     r"[A-Za-z]\d+[A-Za-z]+\d|\d[A-Za-z]+\d+[A-Za-z]|[A-Za-z]\d{5}|(?:[a-z]{1,3}[A-Z]{1,3}){5}"
@@ -63,12 +91,30 @@ _NOT_A_PASSWORD = re.compile(r"(?i)none|null|true|false|[*x.]+|[${%].*|\w*pass(?
 
 def mask_secrets(text: str) -> str:
     text = _PRIVATE_KEY.sub(MASK, text)
-    for start, token in _TOKENS:
-        if start in text:
-            text = token.sub(MASK, text)
+    if "\\_" in text:
+        text = _ESCAPED_WORD.sub(_mask_escaped_word, text)
+    text = _mask_tokens(text)
     for pattern in _AFTER_A_LEAD:
         text = pattern.sub(rf"\1{MASK}", text)
     return _mask_named_values(text)
+
+
+def shortened(text: str, limit: int) -> str:
+    """One line of at most `limit` characters. It is masked first, since half a token is not recognised."""
+    line = mask_secrets(" ".join(text.split()))
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def _mask_tokens(text: str) -> str:
+    for start, token in _TOKENS:
+        if start in text:
+            text = token.sub(MASK, text)
+    return text
+
+
+def _mask_escaped_word(word: re.Match[str]) -> str:
+    masked = _mask_tokens(word[0].replace("\\_", "_"))
+    return masked if MASK in masked else word[0]
 
 
 def _mask_named_values(text: str) -> str:
@@ -100,6 +146,6 @@ def _is_password(found: re.Match[str]) -> bool:
     if _NOT_A_PASSWORD.fullmatch(value):
         return False
     is_assigned = found[0].startswith("=") or (
-        found["quote"] and not found[0].startswith(" " + found["quote"])
+        found["quote"] in ("'", '"') and not found[0].startswith((" " + found["quote"], " is", "("))
     )
     return bool(is_assigned) or any(character.isdigit() for character in value)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from classifier.secrets import mask_secrets
 from knowledge.progress import Progress
 
 if TYPE_CHECKING:
@@ -51,8 +52,8 @@ def print_json(value: object) -> None:
 
 
 def printable(text: str) -> str:
-    """A report must not steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("", text)
+    """A report must not steer the terminal, or leave a secret in it."""
+    return mask_secrets(_CONTROL_CHARACTERS.sub("", text))
 
 
 @contextmanager

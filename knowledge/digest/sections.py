@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from classifier.secrets import mask_secrets
+from classifier.secrets import shortened
 from knowledge.digest.clusters import EARLIER_WEEKS, FREQUENT_WEEKS
 from knowledge.digest.collecting import SCORECARD_WEEKS
 from knowledge.digest.contents import Cluster, Digest, Listed, Proposal, Suspect, Unanswered, Waiting
@@ -27,10 +27,10 @@ class Style:
         return self.link(f"#{issue.number}", issue.url)
 
     def issue(self, issue: Listed) -> str:
-        return f"{self.number(issue)} {self.plain(_cut(issue.title, _TITLE_CHARACTERS))}"
+        return f"{self.number(issue)} {self.plain(shortened(issue.title, _TITLE_CHARACTERS))}"
 
     def error(self, headline: str) -> str:
-        return self.code(_cut(headline, _ERROR_CHARACTERS))
+        return self.code(shortened(headline, _ERROR_CHARACTERS))
 
 
 def title(digest: Digest) -> str:
@@ -115,7 +115,7 @@ def _members(cluster: Cluster, style: Style) -> str:
     links = ", ".join(style.number(issue) for issue in cluster.issues[:_LINKS_PER_CLUSTER])
     more = " and others" if len(cluster.issues) > _LINKS_PER_CLUSTER else ""
     shared = ", ".join(
-        f"{style.code(_cut(f'{name} {value}', 50))} ({count} of {len(cluster.issues)})"
+        f"{style.code(shortened(f'{name} {value}', 50))} ({count} of {len(cluster.issues)})"
         for name, value, count in cluster.shared
     )
     return f"{links}{more}." + (f" They share {shared}." if shared else "")
@@ -127,7 +127,7 @@ def _suspect(suspect: Suspect, digest: Digest, style: Style) -> str:
         blamed = style.link(f"#{number}", f"{digest.repository.url}/pull/{number}")
         grounds.append(f"The reporter blames {blamed}.")
     if suspect.note:
-        grounds.append(style.plain(_cut(suspect.note, _ERROR_CHARACTERS)))
+        grounds.append(style.plain(shortened(suspect.note, _ERROR_CHARACTERS)))
     return f"{style.issue(suspect.issue)} — {' '.join(grounds)}"
 
 
@@ -160,9 +160,3 @@ def _age(days: int) -> str:
 
 def _many(count: int, thing: str) -> str:
     return f"{count} {thing}{'s' * (count != 1)}"
-
-
-def _cut(text: str, most: int) -> str:
-    """Masked first: half a key is no longer recognised."""
-    line = " ".join(mask_secrets(text).split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.secrets import MASK, mask_secrets
+from classifier.secrets import MASK, mask_secrets, shortened
 from tests.classifier.reading import read
 from tests.failures.reading import traceback
 
@@ -10,6 +10,13 @@ from tests.failures.reading import traceback
 RANDOM = "a1B2c3D4e5F6g7H8i9J0" * 2
 TOKENS = [start + RANDOM for start in ("hf_", "ghp_", "ghs_", "github_pat_", "sk-", "sk-proj-", "xoxb-")]
 TOKENS += ["AKIA" + RANDOM[:16].upper(), f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}"]
+HEX = "0f1e2d3c4b5a69788796" * 2
+UUID = f"{HEX[:8]}-{HEX[8:12]}-{HEX[12:16]}-{HEX[16:20]}-{HEX[20:32]}"
+TOKENS += [f"ms-{UUID}", f"sk-lf-{UUID}", f"KGAT_{HEX[:32]}", f"r8_{RANDOM[:37]}", f"LTAI{RANDOM[:20]}"]
+TOKENS += [f"bce-v3/ALTAK-{RANDOM[:21]}/{HEX}", f"lsv2_pt_{HEX[:32]}_{HEX[:10]}", f"xai-{RANDOM * 2}"]
+TOKENS += [f"{start}eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}_{RANDOM}" for start in ("ghs_123456_", "hf_oauth_")]
+TOKENS += [f"{start}{RANDOM}_-{RANDOM}" for start in ("sk-ant-api03-", "sk-svcacct-", "nvapi-", "ya29.")]
+TOKENS += [f"wandb_v1_{RANDOM[:27]}_{RANDOM}", f"pplx-{RANDOM}"]
 PLACES = [
     "{}",
     "I log in with {} and it fails",
@@ -20,6 +27,31 @@ PLACES = [
     "ValueError: \x1b[31m{}\x1b[0m was refused",
     "vllm serve {}",
 ]
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:9])
+def test_masks_a_token_whole_however_it_is_escaped(token):
+    for place in ("Use {} here", r"b'refused:\n{}'", "/login?next=%2F%3Ft%3D{}&a"):
+        assert mask_secrets(place.format(token)) == place.format(MASK)
+    assert mask_secrets(token.replace("_", r"\_") + r" in a\_b") == MASK + r" in a\_b"
+
+
+@given(st.sampled_from(TOKENS), st.integers(0, 60), st.integers(10, 80))
+def test_shortening_leaves_no_piece_of_a_token(token, lead, limit):
+    line = shortened(f"{'x' * lead}\n {token} fails", limit)
+    assert len(line) <= limit
+    assert f"{'x' * lead} {MASK} fails".strip().startswith(line.removesuffix("…"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ValueError: bad api_key: ^[[1m{}^[[0m",
+        "```python\nimport hub\nhub.connect(token=&quot;{}&quot;)\n```",
+    ],
+)
+def test_undoing_escapes_uncovers_no_secret(text):
+    assert HEX not in repr(read(text.format(HEX)))
 
 
 @given(st.sampled_from(TOKENS), st.sampled_from(PLACES), st.booleans())
@@ -38,6 +70,12 @@ def test_no_part_of_a_report_holds_a_token(token, place, in_title):
         "Authorization: Bearer {}",
         '{{"secret_key": "{}"}}',
         "wandb login {}",
+        "wandb.login('{}')",
+        "export KAGGLE_KEY={}",
+        "api_key: str = '{}'",
+        "my token is `{}`",
+        "我的访问令牌是{}，报错了",
+        "docker login nvcr.io -u '$oauthtoken' -p {}",
         "password={}",
         "https://alice:{}@example.org/simple",
         "https://example.org/m.bin?X-Amz-Signature={}",
@@ -45,6 +83,19 @@ def test_no_part_of_a_report_holds_a_token(token, place, in_title):
 )
 def test_masks_a_value_that_is_named_as_a_secret(text):
     assert mask_secrets(text.format(RANDOM)) == text.format(MASK)
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("HubApi().login('{}')", UUID),
+        ('{{"username":"ann","key":"{}"}}', HEX[:32]),
+        ("erniebot.access_token = '{}'", HEX),
+        ("git clone https://{}@git.example.org/ann/model.git", HEX),
+    ],
+)
+def test_masks_a_token_that_only_its_place_tells_from_a_hash(text, secret):
+    assert mask_secrets(text.format(secret)) == text.format(MASK)
 
 
 @pytest.mark.parametrize("end", ["\n-----END RSA PRIVATE KEY-----", ""])
@@ -62,6 +113,10 @@ def test_masks_a_private_key_even_if_cut_short(end):
         "Missing key encoder.block1a2b3.norm",
         "hf_hub_download(repo, token=os.environ['HF_TOKEN'])",
         "password=None",
+        "the password is `wrong`, says getpassword('name')",
+        f"GPU-{UUID} MIG-{UUID} /tmp/params-{UUID} request_id={UUID} cmpl-{HEX[:32]}",
+        f'{{"key": "{HEX[:32]}", "sha256": "{HEX}"}}',
+        "ms-swift, ms-python.python-2024.2.1, r8_unorm, xai-org/grok-1, hf_oauth_expiration_minutes",
         "task-specific-fine-tuning-of-a-large-model",
     ],
 )
