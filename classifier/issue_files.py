@@ -1,78 +1,68 @@
 """Reading issues from the files that people give us."""
 
-import gzip
 import json
 import re
-import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import nullcontext
-from io import BufferedReader
 from pathlib import Path
-from typing import cast
 
 from pydantic import ValidationError
 
+from classifier.exports import is_json_export, is_table_export
+from classifier.file_text import UnreadableInputError, read_text
 from classifier.issue import Issue
 from classifier.issue_json import IssueJson, first_problem
+from classifier.text import unix_line_ends
 
-MAX_FILE_BYTES = 2 * 1024**3
-GZIP_MAGIC = b"\x1f\x8b"
+__all__ = ["UnreadableInputError", "issue_from_text", "read_issues"]
+
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 REPORT_SUFFIXES = {".md", ".txt", ".log"}
-_OPENS_LIKE_JSON = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|\]\s*$)')
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+_HOW_TO_EXPORT = "save the issues as JSON, for example with `gh issue list --json number,title,body,comments`"
+_NO_TABLES = f"a table (CSV, TSV or spreadsheet) is not read; {_HOW_TO_EXPORT}"
 _TITLE = re.compile(r"\s*(?:\x1b\[[\d;]*m)*#[^\S\n]+(.*)\n?")
 _SPACE = re.compile(r"[\s\ufeff]*")
-
-
-class UnreadableInputError(ValueError):
-    """Says which file or line, and why."""
 
 
 def read_issues(file: str, *, as_history: bool = False) -> list[Issue]:
     """Every issue in a file; `-` is standard input. A history needs numbers, and drops pull requests."""
     name = "standard input" if file == "-" else file
-    text = _read_text(file, name)
-    if as_history and not text.strip():
-        raise UnreadableInputError(f"{name}: it is empty")
     suffix = Path(file.lower().removesuffix(".gz")).suffix
-    if suffix in JSON_SUFFIXES or (suffix not in REPORT_SUFFIXES and _OPENS_LIKE_JSON.match(text)):
+    if suffix in TABLE_SUFFIXES:
+        raise UnreadableInputError(f"{name}: {_NO_TABLES}")
+    try:
+        text = read_text(file, name)
+        if not text.strip():
+            raise UnreadableInputError(f"{name}: it is empty")
+        return list(_issues(text, name, suffix, as_history=as_history))
+    except MemoryError:
+        raise UnreadableInputError(f"{name}: too large for the memory that is free; split it") from None
+
+
+def issue_from_text(text: str, name: str) -> Issue:
+    """One pasted report, or one issue's JSON."""
+    issues = list(_issues(unix_line_ends(text), name))
+    if len(issues) != 1:
+        raise UnreadableInputError(f"{name}: there are {len(issues):,} issues in it; give one")
+    return issues[0]
+
+
+def _issues(text: str, name: str, suffix: str = "", *, as_history: bool = False) -> Iterator[Issue]:
+    is_json = is_json_export(text, named_as_report=suffix in REPORT_SUFFIXES)
+    if not is_json and is_table_export(text):
+        raise UnreadableInputError(f"{name}: {_NO_TABLES}")
+    if is_json or suffix in JSON_SUFFIXES:
         records = _json_records(text, name)
+    elif as_history:
+        raise UnreadableInputError(f"{name}: it does not open with an issue's JSON; {_HOW_TO_EXPORT}")
     else:
         records = iter([(name, _titled(text, name))])
-    issues = []
     for place, record in records:
         parsed = _validated(record, place)
         if as_history and parsed.number is None:
             raise UnreadableInputError(f"{place}: an issue needs a number to be imported")
         if not (as_history and parsed.is_pull_request):
-            issues.append(parsed.to_issue())
-    return issues
-
-
-def issue_from_text(text: str, name: str) -> Issue:
-    """A pasted report; a first line `# Title` is its title."""
-    return _validated(_titled(text, name), name).to_issue()
-
-
-def _read_text(file: str, name: str) -> str:
-    try:
-        with (
-            nullcontext(cast(BufferedReader, sys.stdin.buffer))
-            if file == "-"
-            else Path(file).open("rb") as raw
-        ):
-            stream = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP_MAGIC) else raw
-            data = stream.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise UnreadableInputError(f"{name}: larger than {MAX_FILE_BYTES // 1024**3} GiB; split it")
-        # The standard library's rule for JSON also covers the UTF-16 that PowerShell's `>` writes.
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise UnreadableInputError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise UnreadableInputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
+            yield parsed.to_issue()
 
 
 def _titled(text: str, name: str) -> dict[str, str]:

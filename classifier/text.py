@@ -4,3 +4,7 @@
 def lower_in_place(text: str) -> str:
     """Lower case with every character at its old offset: `İ` alone would become two."""
     return text.replace("İ", "I").lower()
+
+
+def unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,6 +1,8 @@
 """The list of commands. Each imports what it needs only when it runs, so that all start quickly."""
 
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -38,6 +40,8 @@ for chore in (upkeep.doctor, upkeep.sign_in, upkeep.migrate, upkeep.backup, upke
 
 
 def main() -> None:
+    # Windows gives a redirected output a code page, which holds few of the characters in reports.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except Exception as error:

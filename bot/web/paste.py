@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from bot.web.current import context, repository_or_404
 from bot.web.sign_in import is_admin
 from classifier.issue_files import UnreadableInputError, issue_from_text
+from classifier.text import unix_line_ends
 from knowledge.decision import Triage
 from knowledge.settings import settings_of
 from knowledge.storage.repositories import Repository, list_repositories
@@ -29,7 +30,7 @@ RTX 5070, Windows 11, Python 3.11.9, torch 2.4.1+cu121
 
 @routes.route("/", methods=["GET", "POST"])
 def page() -> ResponseReturnValue:
-    text = EXAMPLE if "example" in request.args else request.form.get("report", "").replace("\r\n", "\n")
+    text = EXAMPLE if "example" in request.args else unix_line_ends(request.form.get("report", ""))
     chosen = request.form.get("repository", type=int)
     if chosen and not is_admin():
         abort(401, "Sign in to ask a repository's history.")

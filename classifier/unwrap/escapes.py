@@ -3,6 +3,8 @@
 import html
 import re
 
+from classifier.text import unix_line_ends
+
 # The escape byte arrives as itself, spelled out in several ways, or not at all.
 _COLOUR = re.compile(
     r"(?:\x1b|\ufffd|␛|\^\[|#033|\\033|\\x1b|\\u001b|\\e)\[[\d;?]{0,20}[mKJAGhl]"
@@ -18,8 +20,7 @@ _ESCAPED = {"n": "\n", "r": "", "t": "\t"}
 
 
 def unescape(text: str) -> str:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = _COLOUR.sub("", text).replace("\x1b", "")
+    text = _COLOUR.sub("", unix_line_ends(text)).replace("\x1b", "")
     if "<" in text:
         text = _BREAK.sub("\n", _PRE.sub(_as_fence, text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).replace("\xa0", " ")

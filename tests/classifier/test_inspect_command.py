@@ -36,6 +36,20 @@ def test_shows_a_reading_to_people(tmp_path):
     assert "Windows 11" in shown
 
 
+def test_shows_any_script_where_the_output_has_a_code_page(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert "导入失败" in inspect(text=REPORT, home=tmp_path).stdout
+
+
+def test_shows_no_token_of_the_comment_that_solved_it(tmp_path):
+    comments = [
+        {"user": "bo", "author_association": "MEMBER", "body": f"Set `HUB={TOKENS[0]}` and try again."},
+        {"user": "ann", "body": "That fixed it, thanks!"},
+    ]
+    thread = {"title": "Refused", "user": "ann", "state": "closed", "comments": comments}
+    assert "HUB=[masked]" in inspect(text=json.dumps(thread), home=tmp_path).stdout
+
+
 def test_a_bad_line_is_named_before_anything_is_printed(tmp_path):
     done = inspect("--json", text='{"title": "a"}\n{"title": ', home=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")
