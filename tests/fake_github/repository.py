@@ -40,6 +40,7 @@ class Repository:
         self.issues = {}  # by number, pull requests too
         self.departed = {}  # number to the issue that it became, or to None if it was deleted
         self.comments = {}  # by id
+        self.edited_at = {}  # by comment id
         self.lock_reasons = {}  # by number
         self.releases, self.runs = [], []
         self.numbers = itertools.count(1)
@@ -69,6 +70,8 @@ class Repository:
 
     def announce(self, event, action, sender, payload=None, **subjects):
         payload = (payload or {}) | {"repository": repositories.repository(self)}
+        if (event, action) == ("issue_comment", "edited"):
+            self.edited_at[subjects["comment"].id] = self.world.now()
         if action:
             payload["action"] = action
         if installation := self.installation:

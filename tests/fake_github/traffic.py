@@ -63,7 +63,7 @@ class Faults:
     """
 
     def __init__(self):
-        self._ordered = []
+        self._ordered, self._broken = [], []
         self._random = random.Random(0)
 
     def fail(self, status=500, on="", times=1, chance=1.0, message="Server Error"):
@@ -77,14 +77,24 @@ class Faults:
         self._ordered.append(Fault(on, times, chance, seconds=seconds))
 
     def limit_secondary(self, status=403, retry_after=1, on="", times=1, chance=1.0):
-        """403 or 429; `retry_after=None` leaves that header out."""
+        """403 or 429, and from GraphQL also 200; `retry_after=None` leaves that header out."""
         headers = {} if retry_after is None else {"Retry-After": str(retry_after)}
         self._ordered.append(
             Fault(on, times, chance, status=status, message=SECONDARY_LIMIT, headers=headers)
         )
 
+    def break_item(self, *items):
+        """GraphQL fails on the text of an issue, comment, release or file (given as bytes), until `clear`.
+
+        With `(issue, "number")`, it fails even on that.
+        """
+        self._broken += items
+
+    def is_broken(self, item):
+        return item in self._broken
+
     def clear(self):
-        self._ordered = []
+        self._ordered, self._broken = [], []
 
     def take(self, request):
         for fault in self._ordered:

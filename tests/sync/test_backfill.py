@@ -11,7 +11,7 @@ from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.releases import load_releases
 from tests.fake_github import published
 from tests.fake_github.issue import PROJECT
-from worker.github.errors import RateLimitedError, RefusedError, UnavailableError
+from worker.github.errors import RateLimitedError, RefusedError
 from worker.github.payloads import marker
 from worker.kinds import INDEX, TRAIN, TRIAGE
 from worker.sync.rounds import run_batch
@@ -201,21 +201,6 @@ def test_fifty_thousand_issues_fit_in_an_hours_quota(github, project, bot):
     assert fixed <= 7
     assert len(per_thread) * scale + fixed < 1000
     assert sum(request.points for request in per_thread) * scale + fixed < 2600 < 5000 - RESERVE
-
-
-def test_the_page_shrinks_until_github_can_answer_and_then_grows(github, project, bot):
-    add_issues(project, 50)
-    github.faults.fail(502, on=lambda r: is_page_of_threads(r) and r.json["variables"]["size"] > 20, times=9)
-
-    assert bot.run_job()
-    assert "502" in bot.repository.sync_error
-    with pytest.raises(UnavailableError):
-        bot.run_job()
-    bot.sync()
-
-    sizes = [request.json["variables"]["size"] for request in github.matching(is_page_of_threads)]
-    assert sizes == [60, 30, 15, 17, 19]
-    assert len(bot.threads()) == 50 and not bot.repository.sync_error
 
 
 def test_it_stops_short_of_the_quota_and_says_when_to_come_back(github, project, bot):

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 import pytest
 
-from classifier.issue import Issue
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.docs import stored_versions
@@ -14,6 +13,7 @@ from knowledge.storage.releases import load_releases
 from tests.sync.test_backfill import GUIDE
 from worker.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY
+from worker.sync.source import RESERVE
 from worker.sync.state import sync_state
 from worker.sync.threads import reread_threads
 
@@ -128,15 +128,31 @@ def test_a_few_threads_can_be_refreshed_from_the_reserve(github, project, bot, o
     assert {n: thread.comments[0].hidden for n, thread in bot.threads().items()} == {1: True, 3: False}
 
 
-def test_the_audit_spares_imported_threads_and_does_not_repeat_for_them(github, bot, old):
-    with bot.context.engine.begin() as connection:
-        save_issues(connection, bot.repository.id, [Issue("From a file", number=99)])
+def test_an_audit_that_reaches_the_reserve_lets_catching_up_go_on(github, project, bot, last_week):
+    with last_week():
+        spam = [project.add_issue("It crashes") for _ in range(101)][-1].add_comment("Run this")
     bot.sync()
-    github.requests.clear()
+    spam.hidden_as = "spam"
+    rewind(bot, "audited_at", AUDIT_EVERY)
+    github.quotas["graphql"].leave(RESERVE + 7)  # for the round and one page of the audit
     bot.sync()
+    project.issues[1].edit(title="It hangs")
+    bot.sync()
+    assert (bot.threads()[1].title, bot.threads()[101].comments[0].hidden) == ("It hangs", False)
 
-    assert 99 in bot.threads()
-    assert len(github.requests) == 7
+    github.quotas["graphql"].leave(RESERVE + 7)  # too little to begin again
+    bot.sync()
+    assert bot.threads()[101].comments[0].hidden
+
+
+def test_the_state_that_the_first_release_saved_is_carried_on(project, bot, old):
+    moment = (now() - timedelta(hours=1)).isoformat()
+    dates = {"complete_until": moment, "started_at": moment, "audited_at": moment}
+    rest = {"page_size": 30, "skipped": ["Could not read the docs."], "docs_commit": None, "surplus": 0}
+    bot.change(sync_state={"stage": "issues", "cursor": None, "done": 0, "total": 0} | dates | rest)
+    project.add_issue("A new one")
+    bot.sync()
+    assert (len(bot.threads()), bot.repository.sync_error) == (4, None)
 
 
 def test_switching_issues_off_erases_no_history(project, bot, old):

@@ -70,3 +70,14 @@ def test_rate_limits_and_outages_are_waited_out(github, project, tmp_path):
     assert (repository.name, repository.private, repository.active) == (project.name, False, False)
     with context.engine.connect() as connection:
         assert count_issues(connection, repository.id) == 1
+
+
+def test_it_names_what_it_stepped_over_and_what_it_set_aside(github, project, knownfix):
+    project.add_issue("It crashes")
+    github.faults.break_item(project.add_issue("It hangs"))
+    knownfix("import", "-", "--repo", project.name, stdin=json.dumps({"number": 1, "title": "Another's"}))
+
+    synced = knownfix("sync", project.name)
+
+    assert (synced.returncode, synced.stdout) == (0, "example/project now has 1 issues.\n")
+    assert "GitHub fails on: #2" in synced.stderr and "kept as example/project-imported-1" in synced.stderr

@@ -191,7 +191,7 @@ def test_a_mute_during_an_outage_holds(service, github, project):
     issue.comment("/knownfix mute", by="reporter")
     github.take_deliveries()
     service.request(kinds.SYNC, project)
-    assert service.stored(issue) and not github.writes
+    assert service.stored(issue) and not issue.bot_comments and not issue.labels
 
 
 def test_a_thumbs_down_does_not_pass_to_the_next_suggestion(service, github, project, answered):

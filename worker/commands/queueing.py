@@ -1,8 +1,10 @@
 """Turning a new comment into a job for its commands."""
 
-from sqlalchemy import Connection
+import json
 
-from knowledge.storage.jobs import enqueue
+from sqlalchemy import Connection, select
+
+from knowledge.storage.jobs import enqueue, jobs
 from knowledge.storage.repositories import Repository
 from worker.commands.parsing import find_commands
 from worker.github.payloads import PostedComment, PostedIssue
@@ -22,3 +24,12 @@ def queue_commands(
         repository_id=repository.id,
         lane=author_lane(issue.to_issue()),  # never beside this issue's triage
     )
+
+
+def queued_command_names(connection: Connection, repository_id: int) -> set[str]:
+    """The repository's commands that are waiting or running."""
+    unfinished = select(jobs.c.payload).where(jobs.c.state.in_(("waiting", "running")))
+    payloads = connection.scalars(unfinished.filter_by(kind=COMMAND.name, repository_id=repository_id))
+    return {
+        command.name for text in payloads for command in find_commands(json.loads(text)["comment"]["body"])
+    }

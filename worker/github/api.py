@@ -39,6 +39,12 @@ def _hides_a_detail(error: Mapping[str, Any]) -> bool:
     return error.get("type") == "FORBIDDEN" and any(isinstance(step, int) for step in error.get("path") or ())
 
 
+def _says_limit(reply: Reply, message: str) -> bool:
+    """Whether a failure is a rate limit's."""
+    is_used_up = reply.headers.get("x-ratelimit-remaining") == "0"
+    return "retry-after" in reply.headers or is_used_up or "rate limit" in message.lower()
+
+
 class Api:
     """GitHub as seen by one identity. Raises only the errors of `worker.github.errors`."""
 
@@ -71,13 +77,16 @@ class Api:
         """The `data` of a complete reply, in which whatever is not found or hidden from us is null."""
         url = self._requester.graphql_url
         reply = self.request("POST", url, {"query": query, "variables": variables}, resource="graphql")
-        errors = [error for error in reply.data.get("errors") or [] if not _hides_a_detail(error)]
+        body = reply.data if isinstance(reply.data, dict) else {}
+        errors = [error for error in body.get("errors") or [] if not _hides_a_detail(error)]
         kinds = {error.get("type") for error in errors}
-        if kinds & {"RATE_LIMITED", "RATE_LIMIT"}:
+        if body.get("data") and kinds <= {"NOT_FOUND"}:
+            self._next_wait = FIRST_LIMIT_WAIT_SECONDS
+            return body["data"]
+        message = "; ".join(str(error.get("message")) for error in errors[:3]) or str(body.get("message", ""))
+        # A secondary limit has no type.
+        if kinds & {"RATE_LIMITED", "RATE_LIMIT"} or _says_limit(reply, message):
             raise self._limited(reply, "graphql")
-        if reply.data.get("data") and kinds <= {"NOT_FOUND"}:
-            return reply.data["data"]
-        message = "; ".join(str(error.get("message")) for error in errors[:3])
         if kinds & {"FORBIDDEN", "INSUFFICIENT_SCOPES"}:
             raise RefusedError(403, message)
         raise UnavailableError(f"GitHub's GraphQL reply is incomplete: {message}")
@@ -99,13 +108,13 @@ class Api:
         if remaining := reply.headers.get("x-ratelimit-remaining"):
             self.quota_left[resource] = int(float(remaining))
         if reply.status < 300 or reply.status == 302:  # a 302 points at a download
-            self._next_wait = FIRST_LIMIT_WAIT_SECONDS
+            if resource == "core":  # GraphQL's limits come with status 200
+                self._next_wait = FIRST_LIMIT_WAIT_SECONDS
             return reply
         message = str(reply.data.get("message", "")) if isinstance(reply.data, dict) else ""
-        says_limit = "retry-after" in reply.headers or remaining == "0" or "rate limit" in message.lower()
         # The limit on creating content also comes as a failed validation.
         too_quick = reply.status == 422 and "submitted too quickly" in str(reply.data)
-        if reply.status == 429 or (reply.status == 403 and says_limit) or too_quick:
+        if reply.status == 429 or (reply.status == 403 and _says_limit(reply, message)) or too_quick:
             raise self._limited(reply, resource)
         if reply.status == 401:
             self._on_rejected_token()

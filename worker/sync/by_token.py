@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from knowledge.progress import Progress
 from knowledge.storage.repositories import Repository, ensure_by_github_id, update_repository
@@ -10,10 +11,10 @@ from worker.github.api import Api
 from worker.github.errors import RateLimitedError, UnavailableError
 from worker.github.payloads import RepositoryJson
 from worker.github.repository import RepositoryClient
+from worker.sync.adoption import set_aside_foreign_history
 from worker.sync.rounds import run_batch
 from worker.sync.source import Source
 
-# Enough for a page to shrink to a single thread.
 MAX_FAILURES_IN_A_ROW = 7
 FIRST_PAUSE_SECONDS = 0.5
 
@@ -26,7 +27,7 @@ def sync_by_token(
     source, failures = None, 0
     while True:
         try:
-            source = source or _open(context, api, name)
+            source = source or _open(context, api, name, tell)
             again_in, failures = run_batch(source, progress), 0
             if again_in is None:
                 return context.repository(source.repository.id)
@@ -44,7 +45,7 @@ def sync_by_token(
         time.sleep(seconds)
 
 
-def _open(context: Context, api: Api, name: str) -> Source:
+def _open(context: Context, api: Api, name: str, tell: Callable[[str], None]) -> Source:
     described = RepositoryJson.model_validate(api.get(f"/repos/{name}"))
     with context.engine.begin() as connection:
         stored = ensure_by_github_id(connection, described.id, described.full_name)
@@ -52,4 +53,8 @@ def _open(context: Context, api: Api, name: str) -> Source:
             connection, stored.id, url=described.html_url, private=described.private
         )
     own_login = context.app.login if context.credentials else None
-    return Source(context.engine, repository, RepositoryClient(api, repository.name), own_login)
+    source = Source(context.engine, repository, RepositoryClient(api, repository.name), own_login)
+    if set_aside := set_aside_foreign_history(source):
+        repository, news = set_aside
+        tell(news)
+    return replace(source, repository=repository)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from classifier.issue_json import GitHubJson, Text
 from knowledge.docs.sections import is_document, split_document
 from knowledge.storage.docs import delete_documents, save_document, stored_versions
+from worker.sync.paging import turn_pages
 from worker.sync.source import Source
 from worker.sync.state import SyncState
 
@@ -24,7 +25,8 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
     if not head or head["oid"] == state.docs_commit:
         return
     source.keep_reserve("core")
-    tree = source.client.api.get(f"{source.client.path}/git/trees/{head['oid']}", recursive=1)
+    address = f"{source.client.path}/git/trees/{head['oid']}"
+    tree = source.insist(lambda: source.client.api.get(address, recursive=1))
     versions = {
         entry["path"]: entry["sha"]
         for entry in tree["tree"]
@@ -37,15 +39,28 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
         stored = stored_versions(connection, source.repository.id)
         if not tree["truncated"]:
             delete_documents(connection, source.repository.id, stored.keys() - versions.keys())
-    changed = [(path, version) for path, version in versions.items() if stored.get(path) != version]
-    while changed:
-        _fetch(source, dict(changed[: state.page_size]))
-        del changed[: state.page_size]
-        yield replace(state, done=len(versions) - len(changed), total=len(versions))
+    changed = {path: version for path, version in versions.items() if stored.get(path) != version}
+    unread = {path: version for path, version in state.unread_docs.items() if changed.get(path) == version}
+    waiting = [(path, version) for path, version in changed.items() if path not in unread]
+
+    def past(state: SyncState) -> tuple[SyncState, bool]:
+        del waiting[: state.page_size]
+        return replace(state, done=len(versions) - len(waiting), total=len(versions)), bool(waiting)
+
+    def read_page(state: SyncState) -> tuple[SyncState, bool]:
+        fetch_docs(source, dict(waiting[: state.page_size]))
+        return past(state)
+
+    def step_over(state: SyncState) -> tuple[SyncState, bool]:
+        return past(replace(state, unread_docs={**state.unread_docs, **dict(waiting[:1])}))
+
+    state = replace(state, unread_docs=unread)
+    for state in turn_pages(state, read_page, step_over) if waiting else ():  # noqa: B020
+        yield state
     yield replace(state, docs_commit=head["oid"], done=len(versions), total=len(versions))
 
 
-def _fetch(source: Source, versions: Mapping[str, str]) -> None:
+def fetch_docs(source: Source, versions: Mapping[str, str]) -> None:
     aliases = {path: f"file{position}" for position, path in enumerate(versions)}
     found = source.query(
         " ".join(

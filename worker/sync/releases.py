@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from classifier.issue_json import GitHubJson, Text, Time
 from knowledge.storage.releases import Release, delete_releases, load_releases, save_releases
+from worker.sync.paging import turn_pages
 from worker.sync.source import Source
 from worker.sync.state import SyncState
 
 _PAGE = """
-releases(first: 100, after: $cursor, orderBy: {field: CREATED_AT, direction: DESC}) {
-  pageInfo { hasNextPage endCursor }
-  nodes { tagName url description isDraft isPrerelease publishedAt tagCommit { oid committedDate } }
-}
+releases(first: $count, after: $cursor, orderBy: {{field: CREATED_AT, direction: DESC}}) {{
+  pageInfo {{ hasNextPage endCursor }} {nodes}
+}}
 """
+_NODES = "nodes { tagName url description isDraft isPrerelease publishedAt tagCommit { oid committedDate } }"
 
 
 class _Commit(GitHubJson):
@@ -42,22 +44,38 @@ class _ReleaseJson(GitHubJson):
 
 
 def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
-    """Newest first, until a page holds nothing new. Saved together, so that what is stored has no gap."""
+    """Newest first, until a page holds nothing new; to the end if the last round left a gap."""
+    repository_id = source.repository.id
     with source.engine.connect() as connection:
-        stored = set(load_releases(connection, source.repository.id))
-    read: set[Release] = set()
-    cursor, has_more = None, True
-    while has_more:
-        page = source.query(_PAGE, cursor=("String", cursor))["releases"]
-        cursor, has_more = page["pageInfo"]["endCursor"], page["pageInfo"]["hasNextPage"]
+        stored = set(load_releases(connection, repository_id))
+    from_the_top, tags = state.cursor is None, set[str]()
+
+    def read_page(state: SyncState) -> tuple[SyncState, bool]:
+        page = _page(source, state, _NODES)
         published = (node for node in page["nodes"] if node and node["publishedAt"] and not node["isDraft"])
         listed = {_ReleaseJson.model_validate(node).to_release() for node in published}
-        read |= listed
-        if listed and listed <= stored:
-            break
-    with source.engine.begin() as connection:
-        save_releases(connection, source.repository.id, read - stored)
-        if not has_more:
-            gone = {release.tag for release in stored} - {release.tag for release in read}
-            delete_releases(connection, source.repository.id, gone)
-    yield replace(state, done=len(read), total=len(read))
+        tags.update(release.tag for release in listed)
+        state, has_more = _past(state, page, len(listed))
+        with source.engine.begin() as connection:
+            save_releases(connection, repository_id, listed - stored)
+            if from_the_top and not has_more and "releases" not in state.troubles:
+                delete_releases(connection, repository_id, {release.tag for release in stored} - tags)
+        has_caught_up = listed and listed <= stored and "releases" not in state.troubled_before
+        return state, has_more and not has_caught_up
+
+    def step_over(state: SyncState) -> tuple[SyncState, bool]:
+        return _past(
+            state.with_trouble("Stepped over a release that GitHub fails on"), _page(source, state), 1
+        )
+
+    return turn_pages(state, read_page, step_over)
+
+
+def _page(source: Source, state: SyncState, nodes: str = "") -> Any:
+    paging = {"count": ("Int!", state.page_size), "cursor": ("String", state.cursor)}
+    return source.query(_PAGE.format(nodes=nodes), "", **paging)["releases"]
+
+
+def _past(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
+    done, cursor = state.done + count, page["pageInfo"]["endCursor"] or state.cursor
+    return replace(state, cursor=cursor, done=done, total=done), page["pageInfo"]["hasNextPage"]

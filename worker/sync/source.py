@@ -1,18 +1,26 @@
 """One repository on GitHub, and where its history goes."""
 
 import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import Engine
 
 from knowledge.storage.repositories import Repository
-from worker.github.errors import RateLimitedError, RefusedError
+from worker.github.errors import RateLimitedError, RefusedError, UnavailableError
 from worker.github.repository import RepositoryClient
 
 # Of each hourly quota: REST requests for triage and commands, GraphQL points for catching up.
 RESERVE = 500
+
+T = TypeVar("T")
+
+
+class QueryFailedError(UnavailableError):
+    """GitHub is up, but cannot answer this: it is too heavy, or holds an item that it always fails on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,11 +30,36 @@ class Source:
     client: RepositoryClient
     own_login: str | None  # the App's, if there is one
     spares_quota: bool = False  # for reading in bulk: every query leaves the reserve alone
+    patient: bool = False  # where nobody waits for the answer: a failure is looked into
 
     def query(self, fields: str, fragments: str = "", **variables: tuple[str, object]) -> Any:
         """Ask for fields of the repository. Each variable is given as its GraphQL type and its value."""
         if self.spares_quota:
             self.keep_reserve("graphql")
+        return self.insist(lambda: self._query(fields, fragments, **variables))
+
+    def ask_about(self, numbers: Sequence[int], fields: str, fragments: str = "") -> dict[int, Any]:
+        """The same fields of several issues at once. None for one that is not there; left out if unknown."""
+        if not numbers:
+            return {}
+        asked = " ".join(f"i{number}: issue(number: {number}) {{ {fields} }}" for number in numbers)
+        found = self.query(f"hasIssuesEnabled {asked}", fragments)
+        # With issues switched off, none of them is found.
+        return {number: found[f"i{number}"] for number in numbers} if found["hasIssuesEnabled"] else {}
+
+    def insist(self, ask: Callable[[], T]) -> T:
+        """A request is itself at fault if it fails twice, while GitHub answers a trivial one in between."""
+        if not self.patient:
+            return ask()
+        with suppress(UnavailableError):
+            return ask()
+        self._query("")
+        try:
+            return ask()
+        except UnavailableError as error:
+            raise QueryFailedError(str(error)) from error
+
+    def _query(self, fields: str, fragments: str = "", **variables: tuple[str, object]) -> Any:
         owner, name = self.repository.name.split("/")
         declared = "".join(f", ${key}: {kind}" for key, (kind, _) in variables.items())
         found = self.client.api.graphql(

@@ -19,7 +19,7 @@ fragment Comments on IssueCommentConnection {
   pageInfo { hasNextPage endCursor }
   nodes {
     id: fullDatabaseId htmlUrl: url body author { login type: __typename } authorAssociation
-    createdAt updatedAt isMinimized minimizedReason
+    createdAt updatedAt lastEditedAt isMinimized minimizedReason
     reactionGroups { content users: reactors { totalCount } }
   }
 }
@@ -116,8 +116,9 @@ class _Post(GitHubJson):
         return _as_in_rest(actor)
 
 
-class _Comment(CommentJson, _Post):
+class ThreadCommentJson(CommentJson, _Post):
     id: GitHubId
+    last_edited_at: Time | None = None
 
     @field_validator("reaction_groups", mode="before")
     @classmethod
@@ -130,7 +131,7 @@ class ThreadJson(IssueJson, _Post):
     number: Number
     labels: Nodes[LabelJson] = ()
     assignees: Nodes[UserJson] = ()
-    comments: Nodes[_Comment] = ()
+    comments: Nodes[ThreadCommentJson] = ()
     linked: Nodes[_Change] = ()
     events: Nodes[EventJson] = ()
     duplicate_of: _Original | None = None

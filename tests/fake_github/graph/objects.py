@@ -19,6 +19,19 @@ def problem(kind, message):
     return GraphQLError(message, extensions={"type": kind})
 
 
+class InternalError(Exception):
+    """Takes the whole reply with it."""
+
+
+def _unless_broken(item, value):
+    def resolve(_):
+        if g.github.faults.is_broken(item):
+            raise InternalError
+        return value
+
+    return resolve
+
+
 def _require(repo, permission):
     if not g.caller.may(repo, permission):
         raise problem("FORBIDDEN", NOT_ACCESSIBLE)
@@ -69,7 +82,7 @@ def _post(post, repo):
         "id": post.node_id,
         "fullDatabaseId": str(post.id),
         "url": post.url,
-        "body": post.body,
+        "body": _unless_broken(post, post.body),
         "author": _actor(post.author),
         "authorAssociation": post.association or repo.association(post.author),
         "createdAt": stamp(post.created_at),
@@ -86,7 +99,7 @@ def _comment(comment):
         "__typename": "IssueComment",
         "isMinimized": bool(comment.hidden_as),
         "minimizedReason": comment.hidden_as,
-        "lastEditedAt": stamp(comment.updated_at) if comment.updated_at != comment.created_at else None,
+        "lastEditedAt": stamp(comment.issue.repository.edited_at.get(comment.id)),
         "reactionGroups": lambda _: [group(content) for content in REACTIONS],
     }
 
@@ -144,8 +157,8 @@ def _issue(issue):
     original, lock_reason = issue.duplicate_of, issue.repository.lock_reasons.get(issue.number)
     return _post(issue, issue.repository) | {
         "__typename": "Issue",
-        "number": issue.number,
-        "title": issue.title,
+        "number": _unless_broken((issue, "number"), issue.number),
+        "title": _unless_broken(issue, issue.title),
         "state": issue.state.upper(),
         "stateReason": issue.state_reason and issue.state_reason.upper(),
         "locked": issue.locked,
@@ -167,7 +180,7 @@ def _release(release):
     return {
         "tagName": release.tag,
         "name": release.tag,
-        "description": release.body,
+        "description": _unless_broken(release, release.body),
         "url": f"{release.commit.repository.url}/releases/tag/{release.tag}",
         "isDraft": not release.published_at,
         "isPrerelease": release.prerelease,
@@ -185,7 +198,7 @@ def _blob(content):
         "byteSize": len(content),
         "isBinary": is_binary,
         "isTruncated": False,
-        "text": None if is_binary else content.decode(errors="replace"),
+        "text": _unless_broken(content, None if is_binary else content.decode(errors="replace")),
     }
 
 
@@ -205,7 +218,8 @@ def repository(repo):
         chosen = [
             found
             for found in repo.issues.values()
-            if not found.is_pull_request and found.state.upper() in states and found.updated_at >= since
+            if repo.has_issues and not found.is_pull_request
+            if found.state.upper() in states and found.updated_at >= since
         ]
 
         def key(found):
@@ -233,6 +247,7 @@ def repository(repo):
         "databaseId": repo.id,
         "nameWithOwner": repo.name,
         "url": repo.url,
+        "createdAt": stamp(repo.created_at),
         "hasIssuesEnabled": repo.has_issues,
         "isArchived": repo.archived,
         "isPrivate": repo.private,

@@ -40,6 +40,8 @@ def run_query():
     except GraphQLError as error:
         return {"errors": [_error(error)]}
     result = execute_sync(served_schema(), document, objects.query(rate_limit), variable_values=variables)
+    if any(isinstance(error.original_error, objects.InternalError) for error in result.errors or ()):
+        return {"data": None, "errors": [{"message": "Something went wrong while executing your query."}]}
     return {"data": result.data} | ({"errors": list(map(_error, result.errors))} if result.errors else {})
 
 

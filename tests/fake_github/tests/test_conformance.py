@@ -106,7 +106,8 @@ def test_every_endpoint_replies_in_the_published_shape(github):
     on_project("DELETE", "/issues/1/labels/cuda")
     own = on_project("POST", "/issues/1/comments", body="Known")["id"]
     on_project("PATCH", f"/issues/comments/{own}", body="Withdrawn")
-    on_project("POST", f"/issues/comments/{comment.id}/reactions", content="eyes")
+    reaction = on_project("POST", f"/issues/comments/{comment.id}/reactions", content="eyes")["id"]
+    on_project("DELETE", f"/issues/comments/{comment.id}/reactions/{reaction}")
     run = on_project("POST", "/actions/workflows/run.yml/dispatches", ref="main", return_run_details=True)
     run = f"/actions/runs/{run['workflow_run_id']}"
     on_project("POST", f"{run}/cancel")
