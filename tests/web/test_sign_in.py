@@ -16,7 +16,7 @@ PUBLIC = {"/", "/webhook", "/healthz", "/readyz", "/sign-in", "/static/<path:fil
 def guarded_routes(app):
     for rule in app.url_map.iter_rules():
         if rule.rule not in PUBLIC:
-            path = re.sub("<any.*?>", "backlog", re.sub("<int.*?>", "1", rule.rule))
+            path = re.sub(r"<any\((\w+).*?>", r"\1", re.sub("<int.*?>", "1", rule.rule))
             yield from ((method, path) for method in rule.methods - {"OPTIONS", "HEAD"})
 
 
