@@ -156,7 +156,11 @@ def test_a_small_page_grows_again_in_time(github, bot, monkeypatch):
 def test_slow_releases_are_read_in_smaller_pages(github, project, bot):
     for minor in range(40):
         project.publish_release(f"v1.{minor}")
-    github.faults.fail(504, on=lambda r: (r.json or {}).get("variables", {}).get("count", 0) > 30, times=99)
+
+    def is_slow(request):
+        return asks_for("releases(")(request) and request.json["variables"].get("count", 100) > 30
+
+    github.faults.fail(504, on=is_slow, times=99)
     bot.sync()
     assert len(bot.read(load_releases, bot.repository.id)) == 40 and not bot.repository.sync_error
 
