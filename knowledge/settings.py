@@ -88,6 +88,8 @@ class DigestSettings(_Section):
     day: Annotated[Weekday, _ANY_CASE] = "monday"
     hour: int = Field(9, ge=0, le=23)
     timezone: ZoneInfo = ZoneInfo("UTC")
+    slack: bool | None = None
+    """Also send it to the operator's Slack channel. By default, only a public repository's is sent."""
 
 
 class ReproSettings(_Section):

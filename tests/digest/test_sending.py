@@ -7,10 +7,10 @@ from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
 from knowledge.digest.weeks import last_due_week
-from knowledge.settings import DigestSettings
-from knowledge.storage.actions import list_actions
+from knowledge.settings import SETTINGS_PATH, DigestSettings
+from knowledge.storage.actions import add_action, list_actions
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import jobs
+from knowledge.storage.jobs import enqueue, jobs
 from knowledge.storage.repositories import update_repository
 from tests.support.service import Service
 from worker import kinds
@@ -52,8 +52,8 @@ def service(github, tmp_path, slack):
 
 @pytest.fixture
 def install(github, service):
-    def install(settings="", weeks_ago=0, installed_for=timedelta(days=60)):
-        project = github.create_repository(files={".github/knownfix.yml": settings})
+    def install(settings="", weeks_ago=0, installed_for=timedelta(days=60), private=False):
+        project = github.create_repository(files={SETTINGS_PATH: settings}, private=private)
         week = last_due_week(now(), DigestSettings()).earlier(weeks_ago)
         with github.at(week.start + timedelta(hours=1)):
             project.add_issue("How do I export a model, @maintainer?")
@@ -177,6 +177,64 @@ def test_slack_is_not_tried_again_after_silence(install, service, slack, monkeyp
     retry(service)
     assert len(slack.messages) == 1
     assert not [r for r in caplog.records if r.name != "werkzeug" and SECRET_PATH in caplog.handler.format(r)]
+
+
+@pytest.mark.parametrize(
+    ("private", "settings", "sent"),
+    [
+        (True, "", 0),
+        (True, "digest:\n  slack:", 0),
+        (True, "digest: {slack: true}", 1),
+        (False, "digest: {slack: false}", 0),
+    ],
+)
+def test_a_private_repository_must_opt_in_to_slack(install, service, slack, private, settings, sent):
+    project = install(settings, private=private)
+    tick(service)
+    assert (len(digests(project)), len(slack.messages)) == (1, sent)
+    assert len(service.read(list_actions, kind="SendToSlack")) == sent
+
+
+@pytest.mark.parametrize(
+    ("private", "before", "after"),
+    [
+        (True, "", ""),
+        (True, "digest: {slack: true}", "digest: {day: monday}"),
+        (False, "", "digest: false"),
+        (False, "", "mode: shadow"),
+    ],
+    ids=["turned private", "opted out", "disabled", "shadow"],
+)
+def test_a_waiting_message_obeys_changes_that_no_webhook_told_of(
+    install, service, github, slack, private, before, after
+):
+    project = install(before)
+    slack.statuses.append(429)
+    queue_periodic_jobs(service.context)
+    service.work()
+    project.turn_private(private)
+    project.push({SETTINGS_PATH: after})
+    github.take_deliveries()
+    retry(service)
+    (message,) = service.read(list_actions, kind="SendToSlack")
+    assert (message.state, slack.messages) == ("skipped", [])
+
+
+@pytest.mark.parametrize(("private", "sent"), [(True, 0), (False, 1)])
+def test_a_message_queued_by_the_first_release_is_checked_too(install, service, slack, private, sent):
+    repository = service.repository(install(private=private))
+    with service.context.engine.begin() as connection:
+        action = add_action(
+            connection,
+            repository_id=repository.id,
+            key="digest:2026-W01:slack",
+            kind="SendToSlack",
+            payload='{"number":null,"slot":null,"blocks":["The week"]}',
+            state="pending",
+        )
+        enqueue(connection, kinds.ACTION, action, {"id": action}, repository_id=repository.id)
+    service.settle()
+    assert len(slack.messages) == sent
 
 
 def test_the_command_answers_with_the_last_seven_days(install, service, slack):

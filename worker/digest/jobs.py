@@ -13,7 +13,7 @@ from knowledge.storage.jobs import Job, enqueue
 from knowledge.storage.repositories import Repository
 from worker.actions.log import record
 from worker.context import Context
-from worker.digest.slack import SendToSlack
+from worker.digest.slack import SendToSlack, reason_not_to_send
 from worker.digest.standing_issue import PostDigest
 from worker.kinds import DIGEST
 from worker.refresh import refresh_settings
@@ -39,7 +39,7 @@ def send_digest(context: Context, job: Job) -> None:
     with context.engine.begin() as connection:
         post = PostDigest(slot=f"digest-{week.name}", body=digest_markdown(digest))
         record(connection, repository, key, post, shadow=shadow)
-        if context.config.slack_webhook_url:
+        if context.config.slack_webhook_url and not reason_not_to_send(repository):
             message = SendToSlack(blocks=tuple(digest_slack(digest)))
             record(connection, repository, f"{key}:slack", message, shadow=shadow)
 

@@ -1,17 +1,33 @@
 """The operator's Slack webhook."""
 
+from dataclasses import replace
+
 import requests
 from urllib3.exceptions import MaxRetryError
 
+from knowledge.settings import settings_of
 from knowledge.storage.actions import update_action
 from knowledge.storage.columns import now
+from knowledge.storage.repositories import Repository
 from worker.actions.log import Action, Attempt, NotNeededError
+from worker.github.payloads import RepositoryJson
+from worker.refresh import refresh_settings
 
 TIMEOUT_SECONDS = 30
 
 
 class SlackError(Exception):
     """Never holds the webhook's address, which is a secret."""
+
+
+def reason_not_to_send(repository: Repository) -> str | None:
+    """One channel serves every repository, and its readers may have no access to a private one."""
+    digest = settings_of(repository).digest
+    if not digest.enabled or digest.slack is False:
+        return "The settings keep the digest out of Slack."
+    if repository.private and not digest.slack:
+        return "The repository is private, and its settings do not say `digest: {slack: true}`."
+    return None
 
 
 class SendToSlack(Action):
@@ -25,6 +41,7 @@ class SendToSlack(Action):
             raise NotNeededError("The Slack webhook is no longer set.")
         if attempt.logged.attempted_at:
             raise NotNeededError("Slack gave no clear answer, and may have the message.")
+        _check_still_wanted(attempt)
         _note(attempt, may_be_sent=True)
         try:
             reply = requests.post(address.get_secret_value(), json=self._message(), timeout=TIMEOUT_SECONDS)
@@ -45,6 +62,18 @@ class SendToSlack(Action):
             "blocks": [{"type": "section", "text": text} for text in texts],
             "unfurl_links": False,
         }
+
+
+def _check_still_wanted(attempt: Attempt) -> None:
+    """GitHub is asked, since the webhook that tells of a change may be late or lost."""
+    repository = refresh_settings(attempt.context, attempt.repository)
+    if (mode := settings_of(repository).mode) != "live":
+        raise NotNeededError(f"The mode is now {mode}.")
+    described = RepositoryJson.model_validate(attempt.reader.api.get(attempt.reader.path))
+    # After a rename, the name may be another repository's.
+    is_public = described.id == repository.github_id and not described.private
+    if reason := reason_not_to_send(replace(repository, private=not is_public)):
+        raise NotNeededError(reason)
 
 
 def _note(attempt: Attempt, *, may_be_sent: bool) -> None:
