@@ -70,8 +70,8 @@ class CommentSettings(_Section):
 
 class LabelSettings(_Section):
     enabled: bool = True
-    allow: Names = ()
-    """If given, only these labels are applied. `*` stands for any text."""
+    allow: Names = ("*",)
+    """Only these labels are applied; an empty list allows none. `*` stands for any text."""
     deny: Names = ()
     """Labels that are never applied."""
     precision: float = Field(0.8, ge=0.5, le=1)
@@ -123,7 +123,10 @@ def settings_of(repository: Repository) -> Settings:
     """The last valid file; without one, shadow mode if the file is broken or the operator chose it."""
     if repository.settings_text is None and repository.settings_error:
         return Settings(mode="shadow")
-    settings = parse_settings(repository.settings_text or "")
+    try:
+        settings = parse_settings(repository.settings_text or "")
+    except SettingsError:  # stored by a release that was less strict
+        return Settings(mode="shadow")
     if repository.starts_in_shadow and "mode" not in settings.model_fields_set:
         return settings.model_copy(update={"mode": "shadow"})
     return settings
@@ -184,5 +187,16 @@ def _plain(
         if key in values:
             raise SettingsError(f"line {line}: {key} is set twice")
         values[key] = _plain(value, (*path, key), lines, seen)
+        if values[key] in (None, []):
+            values[key] = _empty(values[key], (*path, key), line)
     given = {key: value for key, value in values.items() if value is not None}
     return list(given.values()) if is_list else given
+
+
+def _empty(value: object, path: tuple[str | int, ...], line: int) -> object:
+    """An empty value gives the default, except where that would lift a restriction."""
+    if path == ("labels", "allow"):
+        return []
+    if path == ("mode",) or path[1:] == ("enabled",) or "when" in path:
+        raise SettingsError(f"line {line}: {'.'.join(map(str, path))}: give a value, or take the key out")
+    return value

@@ -86,7 +86,7 @@ def _is_left_out(label: str, settings: LabelSettings) -> bool:
 def is_allowed(label: str, settings: LabelSettings) -> bool:
     if _is_left_out(label, settings) or matches_any(label, settings.deny):
         return False
-    return not settings.allow or matches_any(label, settings.allow)
+    return matches_any(label, settings.allow)
 
 
 def _plain_labels(

@@ -8,8 +8,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.settings import Settings, SettingsError, matches_any, parse_settings
+from knowledge.settings import Settings, SettingsError, matches_any, parse_settings, settings_of
 from knowledge.settings_schema import json_schema
+from knowledge.storage.repositories import ensure_by_name, update_repository
 
 DOCS = Path(__file__).parents[2] / "docs"
 CLEAN = "mode: shadow\nlabels:\n  deny: [bug]\ndigest:\n  day: friday\n  timezone: Asia/Shanghai\n"
@@ -48,6 +49,38 @@ def test_a_label_with_a_colon_needs_no_quotes_in_a_list():
 
 def test_an_author_may_be_written_as_a_mention():
     assert parse_settings("skip: {authors: ['@ada']}").skip.authors == ("ada",)
+
+
+@pytest.mark.parametrize("empty", ["[]", "''", "','", "", "\n  # - bug", "\n  -"])
+def test_an_empty_allow_list_stays_empty(empty):
+    assert parse_settings(f"labels:\n  allow: {empty}").labels.allow == () != Settings().labels.allow
+
+
+ENTRY = "fixes:\n  entries:\n  - id: own\n    match: boom\n    cause: Why\n    steps: What\n    "
+
+
+@pytest.mark.parametrize(
+    ("text", "start"),
+    [
+        ("mode: # shadow", "line 1: mode"),
+        ("comments:\n  enabled:", "line 2: comments.enabled"),
+        (f"{ENTRY}when: []", "line 7: fixes.entries.0.when"),
+        (f"{ENTRY}when:", "line 7: fixes.entries.0.when"),
+        (f"{ENTRY}when: {{os: windows, log: []}}", "line 7: fixes.entries.0.when.log"),
+        (f"{ENTRY}when: {{os: windows, torch: }}", "line 7: fixes.entries.0.when.torch"),
+    ],
+)
+def test_an_empty_value_lifts_no_restriction(text, start):
+    with pytest.raises(SettingsError, match=f"^{re.escape(start)}: give a value"):
+        parse_settings(text)
+
+
+def test_a_stored_file_that_is_not_valid_means_shadow_mode(engine):
+    with engine.begin() as connection:
+        repository = ensure_by_name(connection, "example/project")
+        assert (
+            settings_of(update_repository(connection, repository.id, settings_text="mode:")).mode == "shadow"
+        )
 
 
 def test_off_is_a_mode_and_not_a_boolean():

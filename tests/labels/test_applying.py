@@ -37,6 +37,7 @@ def trained(learned):
         ("labels: {allow: '*'}", {"module: data", "bug"}),
         ("labels: {allow: ['module: *', high priority]}", {"module: data", "high priority"}),
         ("labels: {deny: BUG}", {"module: data"}),
+        ("labels: {allow: []}", set()),
         ("labels: false", set()),
     ],
 )
