@@ -1,9 +1,12 @@
 """Labels applied to later issues, beside TF-IDF with logistic regression trained on the same earlier ones.
 
-    python benchmarks/labels.py DATA_FOLDER [HISTORY ...]
+    python benchmarks/labels.py DATA_FOLDER [HISTORY ...] [--short]
 
 Each history is cut at 60% and at 80% of its triaged issues. Both models learn from what came before the
 cut, and label the next fifth without retraining. Workflow labels are left out.
+
+With --short, knownfix alone learns from a few triaged issues at up to four places of each history, and
+labels the next 100.
 """
 
 import argparse
@@ -17,6 +20,7 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from classifier.issue import Issue
 from classifier.issue_files import read_issues
 from classifier.labels.examples import Example
 from classifier.labels.names import role_of
@@ -31,7 +35,9 @@ from knowledge.storage.database import open_database
 from knowledge.storage.issues import save_issues
 from knowledge.storage.repositories import ensure_by_name
 
-HISTORIES = ("pytorch-titles", "vllm", "paddlespeech", "fastdeploy", "rocm")
+HISTORIES = ("pytorch-titles", "vllm-full-bodies", "paddlespeech", "fastdeploy", "rocm")
+MORE_HISTORIES = ("datasets", "paddle2onnx", "paddleclas", "llama-cpp")
+SHORT_SIZES = (10, 30, 60, 150, 400)
 CUTS = (0.6, 0.8)
 SETTINGS = LabelSettings()
 
@@ -71,34 +77,66 @@ def judge(applied: Sequence[Sequence[str]], later: Sequence[Example], role: str)
     return f"{role}s {precision} / {right / max(1, given):.2f} of {given:4}"
 
 
-def compare(path: Path, home: str) -> None:
-    labelled = {issue.number: issue for issue in read_issues(str(path), as_history=True)}
-    examples = [example for issue in labelled.values() if (example := example_of(issue, {})).triaged]
-    engine = open_database(f"sqlite:///{home}/labels.db")
-    with engine.begin() as connection:
-        repository = ensure_by_name(connection, f"example/{path.name}")
-        save_issues(connection, repository.id, [replace(example.issue, labels=()) for example in examples])
-    history = Library(engine, DEFAULT_EMBEDDER).history(repository)
-    index_pending(engine, repository.id, history.embedder)
+class Bench:
+    """One history's triaged issues, indexed once and stored without their labels."""
+
+    def __init__(self, path: Path, home: str) -> None:
+        issues = sorted(read_issues(str(path), as_history=True), key=lambda issue: issue.number or 0)
+        self._labelled = {issue.number: issue for issue in issues}
+        self.examples = [example for issue in issues if (example := example_of(issue, {})).triaged]
+        self._engine = open_database(f"sqlite:///{home}/labels.db")
+        with self._engine.begin() as connection:
+            repository = ensure_by_name(connection, f"example/{path.name}")
+        self._id, self._history = repository.id, Library(self._engine, DEFAULT_EMBEDDER).history(repository)
+        self._store(self._opened(self.examples))
+        index_pending(self._engine, self._id, self._history.embedder)
+        with self._engine.connect() as connection:
+            self._vectors = load_vectors(connection, self._id, self._history.embedder)
+
+    def learn(self, earlier: Sequence[Example]) -> None:
+        self._store([self._labelled[example.issue.number] for example in earlier])
+        train_labels(self._engine, self._id, self._history.embedder)
+        self._store(self._opened(earlier))
+
+    def label(self, later: Sequence[Example]) -> list[tuple[str, ...]]:
+        suggest = self._history.labeller.suggest
+        return [
+            suggest(i, read_report(i), self._vectors[i.number or 0], SETTINGS).labels
+            for i in self._opened(later)
+        ]
+
+    def _opened(self, examples: Sequence[Example]) -> list[Issue]:
+        return [replace(example.issue, labels=()) for example in examples]
+
+    def _store(self, issues: list[Issue]) -> None:
+        with self._engine.begin() as connection:
+            save_issues(connection, self._id, issues)
+
+
+def compare(name: str, bench: Bench) -> None:
     for share in CUTS:
-        cut = int(len(examples) * share)
-        earlier, later = examples[:cut], examples[cut : cut + len(examples) // 5]
-        with engine.begin() as connection:
-            save_issues(connection, repository.id, [labelled[example.issue.number] for example in earlier])
-            vectors = load_vectors(connection, repository.id, history.embedder)
+        cut = int(len(bench.examples) * share)
+        earlier, later = bench.examples[:cut], bench.examples[cut : cut + len(bench.examples) // 5]
         started = time.process_time()
-        train_labels(engine, repository.id, history.embedder)
+        bench.learn(earlier)
         trained = time.process_time()
         theirs = stock(earlier, later)
         seconds = {"knownfix": trained - started, "stock": time.process_time() - trained}
-        opened = [replace(example.issue, labels=()) for example in later]
-        ours = [
-            history.labeller.suggest(i, read_report(i), vectors[i.number or 0], SETTINGS).labels
-            for i in opened
-        ]
-        for name, applied in (("knownfix", ours), ("stock", theirs)):
+        for model, applied in (("knownfix", bench.label(later)), ("stock", theirs)):
             scores = "  ".join(judge(applied, later, role) for role in ("area", "kind"))
-            print(f"{path.name:24} {cut:5} {name:9} {scores}  trained in {seconds[name]:.1f} s", flush=True)
+            print(f"{name:24} {cut:5} {model:9} {scores}  trained in {seconds[model]:.1f} s", flush=True)
+
+
+def try_short(name: str, bench: Bench) -> None:
+    count = len(bench.examples)
+    for size in (size for size in SHORT_SIZES if size + 30 <= count):
+        for start in np.unique(np.linspace(0, max(0, count - size - 100), 4).astype(int) // 10 * 10):
+            bench.learn(bench.examples[start : start + size])
+            later = bench.examples[start + size : start + size + 100]
+            applied = zip(bench.label(later), later, strict=True)
+            verdicts = [example.verdict(label) for labels, example in applied for label in labels]
+            right, wrong = verdicts.count(True), verdicts.count(False)
+            print(f"{name:24} {size:5} from {start:5}  {right} of {right + wrong} right", flush=True)
 
 
 if __name__ == "__main__":
@@ -106,9 +144,12 @@ if __name__ == "__main__":
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
-    parser.add_argument("histories", nargs="*", default=HISTORIES)
+    parser.add_argument("histories", nargs="*")
+    parser.add_argument("--short", action="store_true")
     arguments = parser.parse_args()
-    print("history, issues learned from, model, precision / recall of the labels that people gave, CPU time")
+    measure, usual = (try_short, HISTORIES + MORE_HISTORIES) if arguments.short else (compare, HISTORIES)
+    if not arguments.short:
+        print("history, issues learned from, model, precision / recall of people's labels, CPU time")
     with tempfile.TemporaryDirectory() as folder:
-        for history_name in arguments.histories:
-            compare(arguments.data / f"{history_name}.jsonl.gz", folder)
+        for history_name in arguments.histories or usual:
+            measure(history_name, Bench(arguments.data / f"{history_name}.jsonl.gz", folder))

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from classifier.facts import Report
+from classifier.labels.bounds import HALF_LIFE, PRECISIONS, recency_weights
 from classifier.labels.chances import EVIDENCE_COUNT, chances, evidence, is_telling, named_in
 from classifier.labels.examples import Example
 from classifier.labels.model import LabelModel, TermTable, dense_features
@@ -16,12 +17,11 @@ from classifier.labels.names import role_of
 from classifier.labels.ridge import fit_ridge, replay_steps
 from classifier.labels.style import leanings, style_of
 from classifier.labels.terms import FIELD_SHIFT, TITLE_WORDS, Floats, Vocabulary, terms_of
-from classifier.labels.thresholds import set_thresholds
+from classifier.labels.thresholds import folds, set_thresholds
 
 MIN_USES = 3
 MAX_LABELS = 400
 MAX_WEIGHTS = 500_000
-HALF_LIFE = 1500  # issues
 MIN_SHARE = 0.15
 CALIBRATION_C = 0.5
 WARM_UP = 0.25  # the share of the history on which the replayed model knows too little to be judged
@@ -53,21 +53,12 @@ def fit_labels(examples: Sequence[Example], vectors: Floats, reports: Sequence[R
     named = np.array([named_in(example.issue.title, labels) for example in examples[later]])
     replayed = evidence(ridge.replayed[later], best_shares[later], named, base_rates[later], roles)
     verdicts = targets[later]
-    ages = np.arange(len(verdicts), dtype=np.float32)[::-1]
-    recency = (0.5 ** (ages / HALF_LIFE)).astype(np.float32)
-    # A short history may span as many years as a long one.
-    vouching = 0.5 ** (ages / min(HALF_LIFE, len(examples) / 4))
+    weights = recency_weights(len(examples))[later]
     calibration = np.zeros((len(labels), EVIDENCE_COUNT, EVIDENCE_COUNT), np.float32)
+    thresholds = np.zeros((len(labels), len(PRECISIONS)), np.float32)
     for role in set(roles):
-        calibration[roles == role] = _calibrate(
-            replayed[:, roles == role], verdicts[:, roles == role], recency
-        )
-    thresholds = [
-        set_thresholds(scores[known], right[known], vouching[known])
-        for scores, right, known in zip(
-            chances(replayed, calibration).T, verdicts.T, ~np.isnan(verdicts.T), strict=True
-        )
-    ]
+        peers = roles == role
+        calibration[peers], thresholds[peers] = _fit_role(replayed[:, peers], verdicts[:, peers], weights)
     return LabelModel(
         labels=np.array(labels),
         roles=roles,
@@ -79,7 +70,7 @@ def fit_labels(examples: Sequence[Example], vectors: Floats, reports: Sequence[R
         dense_weights=ridge.dense_weights,
         base_rates=tally.base_rates(),
         calibration=calibration,
-        thresholds=np.array(thresholds),
+        thresholds=thresholds,
         clashes=_clashes(targets),
     )
 
@@ -137,6 +128,17 @@ def _styles(reports: Sequence[Report], examples: Sequence[Example]) -> tuple[Flo
     styles = np.array([style_of(e.issue, r) for e, r in zip(examples[unread:], reports, strict=True)])
     usual = styles.mean(axis=0)
     return usual, np.pad(styles - usual, ((unread, 0), (0, 0)))
+
+
+def _fit_role(replayed: Floats, verdicts: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The calibration that the labels of one role share, and their thresholds."""
+    recency = (0.5 ** (np.arange(len(verdicts))[::-1] / HALF_LIFE)).astype(np.float32)
+    held_out = np.zeros_like(verdicts)
+    for fold in folds(verdicts):
+        without = _calibrate(replayed[~fold], verdicts[~fold], recency[~fold])
+        held_out[fold] = chances(replayed[fold], without[None])
+    calibration = _calibrate(replayed, verdicts, recency)[None]
+    return calibration, set_thresholds(chances(replayed, calibration), held_out, verdicts, weights)
 
 
 def _calibrate(replayed: Floats, verdicts: Floats, recency: Floats) -> Floats:

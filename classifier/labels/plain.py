@@ -1,12 +1,14 @@
-"""Labels that need no history: an issue's kind and a few facts, matched to labels by name."""
+"""Fixed rules for a short history: an issue's kind and a few facts, matched to labels by name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
+
+import numpy as np
 
 from classifier.environment import os_family
 from classifier.facts import Report
+from classifier.labels.bounds import recency_weights, supported_precision
 from classifier.labels.examples import Example
 from classifier.labels.names import kind_of, subject
 
@@ -17,9 +19,6 @@ _NAMES = {
     "build": re.compile(r"build(?:ing)?(?: (?:install|failures?|errors?|issues?|problems?))?|编译(?:问题)?"),
     "docs": re.compile(r"docs?|documentation|文档(?:问题)?"),
 }
-TOPICS = ("bug", "feature", "question", *_NAMES)
-TRUST = 0.9
-NEWEST_CASE_WEIGHT = 0.1
 
 _BUILD_FAILURE = re.compile(
     r"\b(?:build|compilation) (?:from source )?(?:fail|error|is broken)"
@@ -38,11 +37,6 @@ _DOCS = re.compile(
 def topic_of(label: str) -> str | None:
     named = (topic for topic, pattern in _NAMES.items() if pattern.fullmatch(subject(label)))
     return kind_of(label) or next(named, None)
-
-
-def label_for(topic: str, labels: Iterable[str]) -> str | None:
-    """The first of the labels that stands for the topic."""
-    return next((label for label in labels if topic_of(label) == topic), None)
 
 
 def plain_topics(report: Report) -> list[str]:
@@ -66,12 +60,13 @@ def plain_topics(report: Report) -> list[str]:
     return topics
 
 
-def plain_precision(history: Iterable[tuple[Example, Report]]) -> dict[str, float]:
-    """Per topic, how often its rule has agreed with the maintainers of late. It starts out trusted."""
-    precision = dict.fromkeys(TOPICS, TRUST)
-    for example, report in history:
-        for topic in plain_topics(report):
-            label = label_for(topic, chain(example.given, example.removed, example.unconfirmed))
-            if (verdict := example.verdict(label or topic)) is not None:
-                precision[topic] += (verdict - precision[topic]) * NEWEST_CASE_WEIGHT
+def plain_precision(examples: Sequence[Example], reports: Sequence[Report]) -> dict[str, float]:
+    """Per label that a rule stands for, the precision that the maintainers' verdicts support."""
+    found = [plain_topics(report) for report in reports]
+    weights = recency_weights(len(examples))
+    precision = {}
+    for label in sorted({label for example in examples for label in example.given if topic_of(label)}):
+        verdicts = np.array([example.verdict(label) for example in examples], np.float32)
+        judged = np.array([topic_of(label) in topics for topics in found]) & ~np.isnan(verdicts)
+        precision[label] = supported_precision(verdicts[judged], weights[judged])
     return precision

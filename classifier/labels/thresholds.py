@@ -1,29 +1,73 @@
-"""The score that a label needs, for each precision that a repository may ask for."""
+"""The score that a label needs, for each precision that a repository may ask for.
+
+Each label gets the lowest threshold at which its own cases meet the target. Few cases can do that by luck,
+so the choice is cross-validated, and what it would have applied must support the target.
+"""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from classifier.labels.bounds import PRECISIONS, supports
 from classifier.labels.terms import Floats
 
-PRECISIONS = np.arange(50, 101) / 100
 NEVER = 2.0
+FOLDS = 4
 # So many right cases that one more wrong one would still meet the target: 4 for 0.8, 9 for 0.9.
 LEAST_RIGHT = np.clip(PRECISIONS / np.maximum(1 - PRECISIONS, 0.01), 3, 30).round()
+# A label that nearly every issue got is right whatever the score, which then was never put to the test.
+LEAST_WITHOUT = 3
 # A label's sure cases must not pay for guesses: each may be twice as often wrong as the target allows.
 WORST_CASE_ERRORS = 2
 
 
-def set_thresholds(scores: Floats, right: Floats, weights: Floats) -> Floats:
-    """One label's threshold per precision, from its scores on issues that the model had not seen."""
-    order = np.argsort(-scores)[: np.count_nonzero(scores >= 0.5)]
-    scores, right, weights = scores[order], right[order], weights[order]
-    precision = np.cumsum(weights * right) / np.cumsum(weights)
-    # A threshold cannot part equal scores.
-    usable = (np.cumsum(right) >= LEAST_RIGHT[:, None]) & (np.diff(scores, append=0) < 0)
-    targets = PRECISIONS[:, None]
-    floors = np.minimum(1 - WORST_CASE_ERRORS * (1 - targets), 0.95)
-    reached = usable & (precision >= targets - 1e-6) & (scores >= floors)
-    return np.asarray(np.where(reached, scores, NEVER).min(axis=1, initial=NEVER), np.float32)
+def folds(verdicts: Floats) -> list[NDArray[np.bool_]]:
+    """Stretches of time, since neighbouring issues are alike, each with as many judged issues."""
+    judged = np.cumsum(~np.isnan(verdicts).all(axis=1))
+    return [judged * FOLDS // (judged[-1] + 1) == fold for fold in range(FOLDS)]
+
+
+def set_thresholds(scores: Floats, held_out: Floats, verdicts: Floats, weights: Floats) -> Floats:
+    """Per label of one role and precision. Rows are issues, and a verdict of NaN is unknown.
+
+    `held_out` are the scores by a calibration that did not see the issue's fold.
+    """
+    issues, labels = np.nonzero((held_out >= 0.5) & ~np.isnan(verdicts))
+    order = np.argsort(-held_out[issues, labels])
+    issues, labels = issues[order], labels[order]
+    ranked, right = held_out[issues, labels], verdicts[issues, labels]
+    applied = np.zeros((len(ranked), len(PRECISIONS)), np.bool_)
+    for fold in folds(verdicts):
+        chosen = _own_thresholds(held_out[~fold], verdicts[~fold], weights[~fold])
+        applied |= fold[issues, None] & (ranked[:, None] >= chosen[labels])
+    supported = [
+        _lowest(ranked[cases], supports(right[cases], weights[issues[cases]], precision))
+        for cases, precision in zip(applied.T, PRECISIONS, strict=True)
+    ]
+    return np.maximum(_own_thresholds(scores, verdicts, weights), supported, dtype=np.float32)
 
 
 def thresholds_at(table: Floats, precision: float) -> Floats:
     return table[:, np.searchsorted(PRECISIONS, precision - 1e-9)]
+
+
+def _own_thresholds(scores: Floats, verdicts: Floats, weights: Floats) -> Floats:
+    columns = zip(scores.T, verdicts.T, ~np.isnan(verdicts.T), strict=True)
+    return np.array([own_thresholds(s[known], right[known], weights[known]) for s, right, known in columns])
+
+
+def own_thresholds(scores: Floats, right: Floats, weights: Floats) -> Floats:
+    """One label's threshold per precision, taking its cases at face value."""
+    is_tested = np.count_nonzero(right == 0) >= LEAST_WITHOUT
+    order = np.argsort(-scores)[: np.count_nonzero(scores >= 0.5)]
+    scores, right, weights = scores[order], right[order], weights[order]
+    precision = np.cumsum(weights * right) / np.cumsum(weights)
+    usable = is_tested & (np.cumsum(right) >= LEAST_RIGHT[:, None])
+    targets = PRECISIONS[:, None]
+    floors = np.minimum(1 - WORST_CASE_ERRORS * (1 - targets), 0.95)
+    return _lowest(scores, usable & (precision >= targets - 1e-6) & (scores >= floors))
+
+
+def _lowest(ranked: Floats, reached: NDArray[np.bool_]) -> Floats:
+    """A threshold cannot part equal scores."""
+    usable = reached & (np.diff(ranked, append=0) < 0)
+    return np.asarray(np.where(usable, ranked, NEVER).min(axis=-1, initial=NEVER), np.float32)

@@ -12,14 +12,14 @@ from knowledge.search.indexing import made_with as vectors_made_with
 from knowledge.storage.models import load_model, save_model
 
 KIND = "labels"
-FEATURES_VERSION = 4
+FEATURES_VERSION = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Practice:
     source: str = ""  # a digest of what it was learned from
     in_use: tuple[str, ...] = ()  # the labels seen in the history, the most used first
-    plain_precision: Mapping[str, float] = field(default_factory=dict)  # per plain topic
+    plain_precision: Mapping[str, float] = field(default_factory=dict)  # per label that a rule stands for
     model: LabelModel | None = None
 
 
@@ -31,7 +31,7 @@ def save_practice(connection: Connection, repository_id: int, embedder: Embedder
     arrays = {
         "source": np.array(practice.source),
         "in_use": np.array(practice.in_use, np.str_),
-        "plain_topics": np.array(list(practice.plain_precision), np.str_),
+        "plain_labels": np.array(list(practice.plain_precision), np.str_),
         "plain_precision": np.array(list(practice.plain_precision.values())),
     }
     learned = practice.model.to_arrays() if practice.model else {}
@@ -45,6 +45,6 @@ def load_practice(connection: Connection, repository_id: int, embedder: Embedder
     return Practice(
         str(arrays["source"]),
         tuple(arrays["in_use"].tolist()),
-        dict(zip(arrays["plain_topics"].tolist(), arrays["plain_precision"].tolist(), strict=True)),
+        dict(zip(arrays["plain_labels"].tolist(), arrays["plain_precision"].tolist(), strict=True)),
         LabelModel.from_arrays(arrays) if "labels" in arrays else None,
     )

@@ -11,7 +11,7 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.labels.model import LabelModel
 from classifier.labels.names import role_of
-from classifier.labels.plain import label_for, plain_precision, plain_topics
+from classifier.labels.plain import plain_topics, topic_of
 from knowledge.labels.practice import KIND, Practice, load_practice, made_with
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.settings import LabelSettings, matches_any
@@ -20,7 +20,7 @@ from knowledge.storage.models import trained_at
 from knowledge.storage.repositories import get_repository
 
 MAX_LABELS = 4
-UNTRAINED = Practice(plain_precision=plain_precision([]))
+UNTRAINED = Practice()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ class Labeller:
 
         # GitHub tells labels apart without regard to case.
         existing = {label.lower(): label for label in (practice.in_use if listed is None else listed)}
-        wanted += _plain_labels(report, practice, existing, settings)
+        wanted += _plain_labels(report, practice, settings.precision)
         marked = marks.get(issue.number or 0, {})
         removed = {label.lower() for label, mark in marked.items() if mark == "removed"}
         possible = [
@@ -89,19 +89,10 @@ def is_allowed(label: str, settings: LabelSettings) -> bool:
     return matches_any(label, settings.allow)
 
 
-def _plain_labels(
-    report: Report, practice: Practice, existing: Mapping[str, str], settings: LabelSettings
-) -> list[str]:
-    trusted = [
-        topic for topic, precision in practice.plain_precision.items() if precision >= settings.precision
-    ]
-    if not trusted:
-        return []
-    # Of two names for one thing, the one that the maintainers use.
-    names = [*(label for label in practice.in_use if label.lower() in existing), *existing.values()]
-    names = [name for name in names if is_allowed(name, settings)]
-    found = (label_for(topic, names) for topic in plain_topics(report) if topic in trusted)
-    return [label for label in found if label]
+def _plain_labels(report: Report, practice: Practice, precision: float) -> list[str]:
+    supported = [label for label, bound in practice.plain_precision.items() if bound >= precision]
+    topics = plain_topics(report) if supported else []
+    return [label for label in supported if topic_of(label) in topics]
 
 
 def _fitting_beside(

@@ -36,9 +36,7 @@ def train_labels(
         return
     progress(STEP, 0, 1)
     reports = [read_report(example.issue) for example in examples[-REPORTS_READ:]]
-    plain = {}
-    if len(examples) < LITTLE_HISTORY:
-        plain = plain_precision(zip(examples, reports, strict=True))
+    plain = plain_precision(examples, reports) if len(examples) < LITTLE_HISTORY else {}
     practice = Practice(source, tuple(labels_in_use(examples)), plain, _fit(examples, vectors, reports))
     with engine.begin() as connection:
         save_practice(connection, repository_id, embedder, practice)

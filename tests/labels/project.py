@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from random import Random
 
 from classifier.issue import Issue
+from knowledge.labels.practice import Practice, save_practice
 from knowledge.labels.training import train_labels
 from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
@@ -34,6 +35,13 @@ def labelled(count, labels=AREAS, **more):
     """Issues on each topic of `labels` in turn."""
     topics = enumerate(islice(cycle(labels), count), 1)
     return [Issue(title_on(topic, n), labels=tuple(labels[topic]), **more) for n, topic in topics]
+
+
+def trust_rules(service, project):
+    """As if a history had borne out the plain rules for `bug` and `windows`, where such labels exist."""
+    repository, practice = service.repository(project), Practice(plain_precision={"bug": 0.9, "windows": 0.9})
+    with service.context.engine.begin() as connection:
+        save_practice(connection, repository.id, service.context.embedder, practice)
 
 
 class Project:

@@ -1,7 +1,13 @@
+import numpy as np
 import pytest
 
 from classifier.issue import Issue
+from classifier.labels.plain import plain_topics, topic_of
+from classifier.report import read_report
+from knowledge.labels.practice import KIND, made_with
+from knowledge.search.indexing import made_with as vectors_made_with
 from knowledge.storage.database import open_database
+from knowledge.storage.models import load_model, save_model
 from tests.labels.project import Project, labelled, title_on
 from tests.support.reports import traceback
 
@@ -66,31 +72,51 @@ def test_a_removed_label_never_comes_back(trained):
 
 
 @pytest.mark.parametrize(
-    ("title", "body", "labels"),
+    ("title", "body", "topics"),
     [
-        ("Training crashes", f"ROCm 6.1 on an MI250\n{CRASH}", {"bug", "module: rocm"}),
-        ("Training crashes", f"OS: Windows 11\n{CRASH}", {"bug", "OS: Windows"}),
-        ("Build from source fails", "ninja: build stopped: subcommand failed.", {"Build"}),
-        ("Feature request: a dark theme", "I use Windows 11.", {"enhancement"}),
-        ("How do I resume from a checkpoint?", "", {"question"}),
-        ("[Docs] Broken link on the first page", "", {"documentation"}),
-        ("Notes from the meeting", "", set()),
+        ("Training crashes", f"ROCm 6.1 on an MI250\n{CRASH}", ["bug", "rocm"]),
+        ("Training crashes", f"OS: Windows 11\n{CRASH}", ["bug", "windows"]),
+        ("Build from source fails", "ninja: build stopped: subcommand failed.", ["build"]),
+        ("Feature request: a dark theme", "I use Windows 11.", ["feature"]),
+        ("How do I resume from a checkpoint?", "", ["question"]),
+        ("[Docs] Broken link on the first page", "", ["docs"]),
+        ("Notes from the meeting", "", []),
     ],
 )
-def test_without_history_plain_facts_map_onto_existing_labels(project, title, body, labels):
+def test_plain_facts_map_onto_labels_by_name(title, body, topics):
+    assert plain_topics(read_report(Issue(title, body))) == topics
+    assert set(topics) <= set(map(topic_of, EXISTING))
+
+
+@pytest.mark.parametrize("count", [0, 10])
+@pytest.mark.parametrize("body", [f"OS: Windows 11\n{CRASH}", "### Issue type\n\nBug"])
+def test_a_few_agreeing_issues_support_no_label(project, count, body):
     project.has_labels(*EXISTING)
-    assert set(project.triage(title, body).labels) == labels
+    project.learn([Issue("Training crashes", body, labels=("bug", "OS: Windows"))] * count)
+    assert project.triage("Training crashes", body).labels == ()
 
 
-def test_a_plain_fact_makes_no_label_up(project):
-    project.has_labels("wontfix")
-    assert project.triage("Training crashes", f"ROCm 6.1 on Windows 11\n{CRASH}").labels == ()
-
-
-def test_a_plain_rule_stops_where_maintainers_disagree(project):
-    project.has_labels(*EXISTING, "module: data")
+def test_a_plain_rule_gives_only_the_label_that_maintainers_agree_on(project):
+    project.has_labels(*EXISTING, "type: bug")
     body = f"OS: Windows 11\n{CRASH}"
-    project.learn(Issue(title_on("loader", n), body, labels=("bug", "module: data")) for n in range(5))
-    labels = project.triage("Training crashes", body).labels
-    assert "bug" in labels
-    assert "OS: Windows" not in labels
+    project.learn([Issue("Training crashes", body, state="closed", labels=("bug",))] * 30)
+    assert project.triage("Training crashes", body).labels == ("bug",)
+    for labels in ("{allow: []}", "{deny: bug}", "{precision: 0.95}"):
+        assert project.triage("Training crashes", body, f"labels: {labels}").labels == ()
+
+    project.learn([Issue("Training crashes", body, labels=("question",))] * 5)
+    assert project.triage("Training crashes", body).labels == ()
+
+
+def test_a_model_of_the_first_release_applies_nothing_and_is_replaced(project, engine):
+    project.has_labels(*EXISTING, "module: data")
+    project.learn(labelled(60))
+    embedder = project.history.embedder
+    with engine.begin() as connection:
+        arrays = load_model(connection, project.id, KIND, made_with(embedder))
+        del arrays["plain_labels"]
+        arrays |= {"plain_topics": np.array(["bug"]), "plain_precision": np.array([0.9])}
+        save_model(connection, project.id, KIND, f"{vectors_made_with(embedder)} labels 4", arrays)
+    assert project.triage(title_on("loader"), CRASH).labels == ()
+    project.learn()
+    assert project.labels_on("loader") == {"module: data"}

@@ -12,7 +12,7 @@ from classifier.labels.names import kind_of, role_of
 from classifier.labels.ridge import fit_ridge
 from classifier.labels.style import leanings, style_of
 from classifier.labels.terms import FIELD_SHIFT, Vocabulary, terms_of
-from classifier.labels.thresholds import NEVER, set_thresholds, thresholds_at
+from classifier.labels.thresholds import NEVER, own_thresholds, thresholds_at
 from classifier.report import read_report
 from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.models import load_model, models, save_model
@@ -45,9 +45,14 @@ def test_a_title_may_name_a_label():
     assert named_in("cuda_graph is slow", labels) == [False, True, False, True, False]
 
 
-def threshold(scores, right, precision, weights=None):
-    arrays = (np.array(values, np.float32) for values in (scores, right, weights or [1] * len(scores)))
-    return thresholds_at(set_thresholds(*arrays)[None], precision)[0]
+def threshold(scores, right, precision, weights=None, without=3):
+    """Beside `without` issues that plainly do not have the label."""
+    columns = (
+        [*scores, *[0] * without],
+        right + [0] * without,
+        (weights or [1] * len(right)) + [1] * without,
+    )
+    return thresholds_at(own_thresholds(*np.array(columns, np.float32))[None], precision)[0]
 
 
 def test_a_threshold_is_the_lowest_score_that_keeps_the_precision():
@@ -61,6 +66,10 @@ def test_a_threshold_is_the_lowest_score_that_keeps_the_precision():
 def test_a_few_lucky_cases_set_no_threshold(precision, needed):
     assert threshold([0.99] * (needed - 1), [1] * (needed - 1), precision) == NEVER
     assert threshold([0.99] * needed, [1] * needed, precision) == pytest.approx(0.99)
+
+
+def test_a_label_that_every_issue_got_sets_no_threshold():
+    assert threshold([0.99] * 40, [1] * 40, 0.8, without=0) == NEVER
 
 
 def test_recent_cases_outweigh_old_ones():

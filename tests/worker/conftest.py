@@ -1,5 +1,6 @@
 import pytest
 
+from tests.labels.project import trust_rules
 from tests.support.reports import ANSWERED
 
 
@@ -10,6 +11,7 @@ def project(github, service):
         roles={"triager": "triage", "reader": "read"},
     )
     service.install(project)
+    trust_rules(service, project)
     return project
 
 
