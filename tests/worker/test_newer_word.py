@@ -94,8 +94,10 @@ def test_a_label_can_be_asked_for_after_a_removal(service, github, issue, say):
     assert (LABEL in issue.labels, [reaction.content for reaction in command.reactions]) == (True, ["+1"])
 
 
-def test_right_takes_back_wrong(service, project, answered, say):
-    say(answered, "wrong")
+@pytest.mark.parametrize("times", [1, 2])
+def test_right_takes_back_wrong(service, project, answered, say, times):
+    for _ in range(times):
+        say(answered, "wrong")
     assert not answered.bot_comments
     say(answered, "right")
     assert ".float()" in answered.bot_comments[0].body

@@ -22,8 +22,8 @@ class SetComment(Action):
     fingerprint: str | None = None
 
     def perform(self, attempt: Attempt) -> int | None:
-        latest = self._latest_done(attempt)
-        known = latest and latest.result
+        done = self._earlier_writes(attempt)
+        known = done[-1].result if done else None
         if known:
             try:
                 return self._change(attempt, known)
@@ -40,7 +40,7 @@ class SetComment(Action):
                 raise NotNeededError("Someone has deleted the comment.")
         if not self.body:
             return None
-        if self._may_have_been_deleted(attempt, latest):
+        if self._may_have_been_deleted(attempt, done):
             raise NotNeededError(MAY_BE_DELETED)
         return attempt.writer().create_comment(self.number, self._text)
 
@@ -61,21 +61,21 @@ class SetComment(Action):
         attempt.writer().delete_comment(comment_id)
         return None
 
-    def _latest_done(self, attempt: Attempt) -> LoggedAction | None:
+    def _earlier_writes(self, attempt: Attempt) -> list[LoggedAction]:
         slot = {"repository_id": attempt.repository.id, "number": self.number, "slot": self.slot}
         with attempt.context.engine.connect() as connection:
             versions = list_actions(connection, actions.c.state != "shadow", **slot)
         if any(version.id > attempt.logged.id for version in versions):
             raise NotNeededError(REPLACED)
-        return next((version for version in reversed(versions) if version.state == "done"), None)
+        return [version for version in versions if version.state == "done"]
 
-    def _may_have_been_deleted(self, attempt: Attempt, latest: LoggedAction | None) -> bool:
+    def _may_have_been_deleted(self, attempt: Attempt, done: list[LoggedAction]) -> bool:
         """A comment that the log does not know leaves only an event, which does not say whose it was."""
         if not (self.command or attempt.logged.addressee is not None):
             return False
         deletions = [event for event in attempt.reader.events(self.number) if event.kind == "comment_deleted"]
-        if latest and latest.attempted_at:  # the log accounts for what happened until then
-            since = latest.attempted_at.replace(microsecond=0)
+        if sent := [write.attempted_at for write in done if write.attempted_at]:
+            since = sent[-1].replace(microsecond=0)  # the log accounts for what happened until then
             deletions = [
                 e for e in deletions if e.created_at >= since and e.actor != attempt.context.app.login
             ]
