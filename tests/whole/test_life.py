@@ -64,10 +64,12 @@ def test_the_whole_life(service, github, tmp_path):
     taught = opened("Restart does not work", traceback(SHARDS), "eve")
     assert "convert_shards.py --align" in taught.bot_comments[0].body
     command(taught, "mute", by="eve")
+    command(taught, "unmute")
 
     mistaken = opened(*ANSWERED, "fay")
     assert ".float()" in command(mistaken, "triage")
     assert command(mistaken, "wrong") is None
+    assert ".float()" in command(mistaken, "right")
 
     wish = opened(*WISH, "gus")
     assert "/knownfix answer" in command(wish, "help")
