@@ -5,11 +5,23 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    Field,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from classifier.issue_json import first_problem
+from worker.repro.grants import Grant, RunnerName
 
 DATABASE_FILE = "knownfix.db"
 MIN_SECRET_CHARACTERS = 16
+_GRANTS = TypeAdapter(dict[RunnerName, Grant])
 _SCHEMES = {"database_url": ("postgresql", "postgres", "sqlite"), "redis_url": ("redis", "rediss")}
 
 
@@ -38,6 +50,7 @@ class Config(BaseSettings):
     embedder: str | None = None
     allowed_accounts: Annotated[frozenset[str], NoDecode] = frozenset()
     slack_webhook_url: SecretStr | None = None
+    repro_runners: Annotated[dict[RunnerName, Grant], NoDecode] = {}
     repro_daily_quota: int = Field(100, ge=0)
     repro_queue_limit: int = Field(20, ge=1)
     repro_wait_seconds: int = Field(1800, ge=1)
@@ -65,6 +78,14 @@ class Config(BaseSettings):
     @classmethod
     def _split_accounts(cls, value: object) -> object:
         return value.lower().replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("repro_runners", mode="before")
+    @classmethod
+    def _read_runners(cls, value: object) -> object:
+        try:
+            return _GRANTS.validate_json(value) if isinstance(value, str) else value
+        except ValidationError as error:
+            raise ValueError(first_problem(error)) from error
 
     @field_validator("admin_token", "secret_key")
     @classmethod

@@ -61,7 +61,9 @@ def _serve(config: "RunnerConfig") -> None:
     try:
         service = Runner(config, config.redis_url.get_secret_value(), gpus)
         devices = ", ".join(gpu.name for gpu in gpus) or "the CPU"
-        log.info("Running on %s, for the queues %s", devices, ", ".join(service.queues))
+        log.info(
+            "The runner %s is on %s, for the queues %s", service.name, devices, ", ".join(service.queues)
+        )
         if not service.serve(stopping):
             raise CommandError("a worker has stopped; the log above says why")
     except (RedisError, ValueError) as error:

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.repro.hosts import lock
 from tests.repro.toy import publish_toy
 from tests.support import programs
 from worker.repro.config import RunnerConfig
@@ -13,6 +14,12 @@ def own_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("KNOWNFIX_RUNNER_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("KNOWNFIX_RUNNER_CACHE", str(tmp_path / "environments"))
+
+
+@pytest.fixture
+def redis_server(redis_server):
+    lock(redis_server)
+    return redis_server
 
 
 @pytest.fixture(scope="session")

@@ -9,10 +9,13 @@ import pytest
 import yaml
 
 from tests.fake_github import FakeGitHub
+from tests.fake_github.shapes import actions as shapes
+from tests.fake_github.workflow_run import WorkflowRun
 from tests.repro.hosts import WORKFLOW, ask, status, toy_project
 from tests.support import programs
 from tests.support.deployment import KNOWNFIX
 from tests.support.service import Service
+from worker.repro.via_actions import RUN_DETAILS
 
 DEFINITION = yaml.safe_load(WORKFLOW.read_text())
 RUNNING, UPLOADING = DEFINITION["jobs"]["repro"]["steps"]
@@ -110,3 +113,20 @@ def test_the_job_has_no_secrets_and_no_input_in_a_shell_line():
 def test_the_workflow_passes_actionlint():
     linted = subprocess.run([programs.require("actionlint"), WORKFLOW], capture_output=True, text=True)
     assert linted.returncode == 0, linted.stdout + linted.stderr
+
+
+def test_a_forks_run_under_the_jobs_title_is_not_taken_for_it(tmp_path, monkeypatch):
+    with FakeGitHub(enterprise=True) as github, Service(github, tmp_path) as service:
+        project = with_workflow(service)
+        github.faults.fail(
+            422, on=lambda request: RUN_DETAILS in (request.json or {}), message=f"{RUN_DETAILS} is no key."
+        )
+        issue = ask(service, project)
+        (ours,) = project.runs
+        forks, shape = WorkflowRun(project, ours.path, ours.ref, ours.inputs), shapes.run
+        monkeypatch.setattr(
+            shapes, "run", lambda run: shape(run) | {"event": "pull_request"} if run is forks else shape(run)
+        )
+        forks.complete(artifacts={"knownfix-result": {"result.json": '{"problem": "forged"}'}})
+        ours.start()
+        assert status(service, issue, "running")

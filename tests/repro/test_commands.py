@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from classifier.facts import Report
 from knowledge.storage.actions import list_actions
-from tests.repro.hosts import ask, status, toy_project
+from tests.repro.hosts import RUNNERS, PlayedRunner, ask, status, toy_project, wanted
 from tests.repro.toy import SCRIPT, report
 from tests.support.service import Service
 from worker.commands.request import CannotError
@@ -24,17 +24,20 @@ OTHER_SCRIPT = "import toy\nprint(toy.add(3, 4))\n"
 
 
 @pytest.fixture
-def bot(github, tmp_path, redis_server):
-    with Service(github, tmp_path, REDIS_URL=redis_server.url, repro_queue_limit=3) as service:
+def runner(redis_server):
+    """One that is free, but does not start what it is handed."""
+    return PlayedRunner(redis_server).offer()
+
+
+@pytest.fixture
+def bot(github, tmp_path, redis_server, runner):
+    settings = {"REDIS_URL": redis_server.url, "repro_queue_limit": 3, "repro_runners": RUNNERS}
+    with Service(github, tmp_path, **settings) as service:
         yield service
 
 
 def impatient(bot, **settings):
     bot.context.config = bot.context.config.model_copy(update=settings)
-
-
-def wanted(redis_server):
-    return [key.decode().rpartition(":")[2] for key in redis_server.client.keys(keys.wanted_key("*"))]
 
 
 def test_it_is_off_until_the_repository_switches_it_on(bot):
@@ -83,9 +86,10 @@ def test_what_cannot_be_run_is_refused(bot, redis_server, command, body, reply):
         ("/knownfix repro --cpu\n```bash\npython -c 'import toy; toy.cuda()'\n```", "cpu"),
     ],
 )
-def test_a_job_waits_in_the_queue_of_its_kind(bot, redis_server, command, queue):
+def test_a_job_waits_in_the_queue_of_its_kind(bot, runner, command, queue):
+    runner.offer(queue)
     assert status(bot, ask(bot, toy_project(bot), command), "queued")
-    assert redis_server.client.llen(keys.PREFIX + queue) == 1
+    assert runner.handed(queue)
 
 
 @pytest.mark.parametrize("while_queued", [False, True])
@@ -149,16 +153,17 @@ def test_deleting_the_command_withdraws_a_waiting_job(bot, redis_server):
 
 
 @pytest.mark.parametrize("started", [False, True])
-def test_a_deleted_issues_script_is_neither_run_nor_kept(bot, redis_server, started):
+def test_a_deleted_issues_script_is_neither_run_nor_kept(bot, redis_server, runner, started):
     issue = ask(bot, toy_project(bot))
     (token,) = wanted(redis_server)
     if started:
-        redis_server.client.rename(keys.wanted_key(token), keys.progress_key(token))
+        runner.redis.rename(runner.keys.wanted(token), runner.keys.progress(token))
     issue.delete()
     bot.settle()
     bot.hurry()
     bot.settle()
     assert not wanted(redis_server)
+    assert not runner.handed()
     assert not bot.read(list_actions, number=issue.number)
 
 
@@ -168,8 +173,8 @@ def test_a_command_is_obeyed_in_shadow_mode_and_on_a_muted_issue(bot):
 
 
 def test_the_certificate_of_redis_is_checked():
-    connection = keys.runner_celery("rediss://127.0.0.1/0").connection_for_write()
-    assert connection.ssl["ssl_cert_reqs"] == ssl.CERT_REQUIRED
+    connection = keys.connect("rediss://127.0.0.1/0").connection_pool.make_connection()
+    assert (connection.cert_reqs, connection.check_hostname) == (ssl.CERT_REQUIRED, True)
 
 
 def test_the_daily_quota_and_a_full_queue_are_told(bot):
@@ -183,7 +188,6 @@ def test_the_daily_quota_and_a_full_queue_are_told(bot):
 
 
 def test_a_job_that_nobody_takes_is_withdrawn_and_uses_no_quota(bot, redis_server):
-    redis_server.client.set(keys.served_key("cpu"), 1)
     impatient(bot, repro_wait_seconds=1)
     project = toy_project(bot, daily_quota=1)
     for _ in range(2):
@@ -193,13 +197,15 @@ def test_a_job_that_nobody_takes_is_withdrawn_and_uses_no_quota(bot, redis_serve
 
 def test_a_kind_of_gpu_that_no_runner_has_is_told_soon(bot):
     impatient(bot, repro_lost_seconds=1)
-    issue = ask(bot, toy_project(bot), "/knownfix repro --gpu h1000")
-    assert status(bot, issue, "No runner with a GPU of the kind `h1000` has been online")
+    issue = ask(bot, toy_project(bot), "/knownfix repro --gpu h100")
+    assert status(bot, issue, "No runner with a GPU of the kind `h100` has been online")
 
 
 def test_a_redis_that_loses_the_job_or_stays_down_is_told(bot, redis_server):
     project = toy_project(bot)
     issue = ask(bot, project)
+    PlayedRunner(redis_server).report(*wanted(redis_server), "{}")
+    status(bot, issue, "running")
     redis_server.client.flushall()
     assert status(bot, issue, "Redis lost the job")
     redis_server.stop()
@@ -210,7 +216,7 @@ def test_a_redis_that_loses_the_job_or_stays_down_is_told(bot, redis_server):
 def answer_as_runner(bot, redis_server, result):
     issue = ask(bot, toy_project(bot))
     (token,) = wanted(redis_server)
-    redis_server.client.set(keys.progress_key(token), result)
+    PlayedRunner(redis_server).report(token, result)
     return issue
 
 

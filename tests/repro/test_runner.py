@@ -4,14 +4,13 @@ import subprocess
 import time
 
 import pytest
-import redis
 
-from tests.repro.hosts import ask, runner_url, running_runner, status, toy_project
+from tests.repro.hosts import RUNNERS, ask, lock, runner_url, running_runner, status, toy_project
 from tests.repro.test_gpu import pretend_gpus
 from tests.repro.toy import report
 from tests.support.deployment import KNOWNFIX
 from tests.support.service import Service
-from worker.broker import celery_queue
+from worker.repro.redis_keys import BOTS_OWN
 
 SLOW = "/knownfix repro 1.0 {}\n```python\nimport time\ntime.sleep(200)\n```"
 
@@ -19,7 +18,7 @@ SLOW = "/knownfix repro 1.0 {}\n```python\nimport time\ntime.sleep(200)\n```"
 @pytest.fixture
 def bot(github, tmp_path, redis_server, postgres, toy_index):
     settings = {"REDIS_URL": redis_server.url, "DATABASE_URL": postgres.new_database()}
-    with Service(github, tmp_path, **settings) as service:
+    with Service(github, tmp_path, repro_runners=RUNNERS, **settings) as service:
         yield service
 
 
@@ -39,7 +38,7 @@ def test_a_command_comes_back_as_one_comment(bot, redis_server):
     assert "runs without error on toy 1.2 and fails on toy 1.3" in bisected
     assert "Ran without error" in numbers and "fixed" not in numbers
     refused = {entry["object"] for entry in redis_server.client.acl_log()}
-    assert not {command for command in refused if not command.startswith("client")}
+    assert {what for what in refused if not what.startswith("client")} == {f"{BOTS_OWN}unused"}
 
 
 def test_a_lost_runner_is_told(bot, redis_server):
@@ -59,6 +58,7 @@ def test_a_runner_outlives_a_restart_of_redis(bot, redis_server):
         status(bot, ask(bot, project, "/knownfix repro 1.0"), "done")
         redis_server.stop()
         redis_server.start()
+        lock(redis_server)
         runner_url(redis_server)
         assert status(bot, ask(bot, project, "/knownfix repro 1.0"), "Ran without error")
 
@@ -76,26 +76,11 @@ def test_each_gpu_runs_one_job_of_its_kind(bot, redis_server, tmp_path, monkeypa
         assert "queued" in status(bot, second, "Reproducer")
 
 
-def test_the_documented_user_cannot_touch_the_bots_queues(redis_server):
-    live, own = celery_queue("live"), "knownfix-runner:own"
-    redis_server.client.lpush(live, "a task")
-    with redis.Redis.from_url(runner_url(redis_server)) as runner:
-        runner.set(own, "a task")
-        for command in (
-            *(("LPUSH", live, "x"), ("BRPOP", live, 1), ("SET", live, "x"), ("DEL", live), ("LLEN", live)),
-            *(("RENAME", own, live), ("RENAME", live, own), ("SADD", f"_kombu.binding.{live}", "x")),
-            *(("KEYS", "*"), ("FLUSHALL",), ("EVAL", "return 1", 0), ("PUBLISH", live, "x")),
-        ):
-            with pytest.raises(redis.exceptions.NoPermissionError):
-                runner.execute_command(*command)
-    assert redis_server.client.lrange(live, 0, -1) == [b"a task"]
-
-
 def test_a_runner_that_cannot_work_says_why(redis_server, toy_index, monkeypatch):
     def complaint():
         return subprocess.run([KNOWNFIX, "runner"], capture_output=True, text=True, timeout=120).stderr
 
-    monkeypatch.setenv("REDIS_URL", runner_url(redis_server).replace("PASSWORD", "mistyped"))
+    monkeypatch.setenv("REDIS_URL", runner_url(redis_server).replace("secret", "mistyped"))
     assert "knownfix: REDIS_URL cannot be used: invalid username-password" in complaint()
     monkeypatch.setenv("PATH", "")
     assert "install bubblewrap" in complaint()

@@ -36,7 +36,7 @@ def follow_reproducer(context: Context, job: Job) -> timedelta | None:
     carrier: Carrier = (
         ViaActions(context, repository, ticket)
         if ticket.settings.via == "actions"
-        else ViaRunner(context.config, ticket)
+        else ViaRunner(context.config, repository, ticket, row)
     )
     given_up: Stage = "ended" if row.started_at else "dropped"
     if is_erased:
@@ -68,10 +68,6 @@ def _advance(
     """The new stage, and the comment's next step with its text."""
     stage, progress, waited = row.stage, None, now() - row.asked_at
     try:
-        if stage == "new":
-            _check_still_wanted(context, ticket, row)
-            carrier.send()
-            stage = "queued"
         progress = carrier.look(waited)
     except OutOfReachError as error:
         log.warning("No news of %s: %s", ticket.key, error)
@@ -85,6 +81,11 @@ def _advance(
         _check_still_wanted(context, ticket, row)
         if waited.total_seconds() > context.config.repro_wait_seconds:
             raise FailedError(f"No runner took the job in {_in_words(context.config.repro_wait_seconds)}.")
+        try:
+            carrier.send()
+            stage = "queued"
+        except OutOfReachError as error:
+            log.warning("%s could not be sent: %s", ticket.key, error)
     return stage, "", None
 
 

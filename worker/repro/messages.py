@@ -13,6 +13,7 @@ MAX_RELEASES = 4
 MAX_RUNS = 20
 MAX_PROGRESS_BYTES = 1 << 20
 INSTALL_SECONDS = 1200
+GPU_KIND = r"^[a-z0-9]{1,30}$"
 
 Verdict = Literal["reproduced", "different_error", "passed", "timed_out", "no_script", "could_not_run"]
 Line = Annotated[str, StringConstraints(max_length=MAX_LINE_CHARACTERS)]
@@ -47,7 +48,7 @@ class Order(_Message):
     reported: Cause | None = None
     timeout: int = Field(ge=1, le=86_400)
     # A kind such as `h100`, or `any`; None for the CPU.
-    gpu: str | None = Field(None, pattern=r"^[a-z0-9]{1,30}$")
+    gpu: str | None = Field(None, pattern=GPU_KIND)
     # Without a package, the script runs on the interpreter as it is.
     package: Name | None = None
     # The reporter's versions: of Python, the package, and what the script imports.
@@ -64,6 +65,14 @@ class Order(_Message):
     @property
     def longest_seconds(self) -> int:
         return (MAX_RUNS if self.bisect else MAX_RELEASES) * (self.timeout + INSTALL_SECONDS)
+
+
+class Handover(_Message):
+    """An order on its way through Redis. It stays text, so that a runner can say that it cannot read it."""
+
+    token: str
+    order: str
+    lost_seconds: int
 
 
 class Run(_Message):

@@ -1,57 +1,53 @@
 """
-Where the bot and its runners meet in Redis. Every key has one prefix, which is all that a runner may touch.
+Where the bot and its runners meet in Redis. Each runner has a prefix, which is all that its user may touch.
 
-The bot sets `wanted` and sends a task. The runner that renames it to `progress` has taken the order, and
-keeps that key from expiring. So an order runs at most once, and one with neither key is lost.
+A runner says that it is `free`. The bot picks one, notes it as the job's `holder`, sets `wanted` and pushes
+the job. The runner takes the job by renaming that key to `progress`, which it keeps from expiring.
 """
 
-import ssl
+from dataclasses import dataclass
 
-from celery import Celery
 from redis import Redis
 
-PREFIX = "knownfix-runner:"
-TASK = "knownfix.reproduce"
-_TIMEOUTS = {"socket_timeout": 10, "socket_connect_timeout": 5}
+PREFIX = "knownfix-repro:"
+USER_PREFIX = "knownfix-runner-"
+# Under the empty name, which no runner has.
+BOTS_OWN = f"{PREFIX}:"
 
 
 def queue_name(gpu: str | None) -> str:
     return f"gpu.{gpu}" if gpu else "cpu"
 
 
-def wanted_key(token: str) -> str:
-    return f"{PREFIX}wanted:{token}"
+@dataclass(frozen=True, slots=True)
+class RunnerKeys:
+    name: str
+
+    def served(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:served:{queue}"
+
+    def free(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:free:{queue}"
+
+    def jobs(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:jobs:{queue}"
+
+    def wanted(self, token: str) -> str:
+        return f"{PREFIX}{self.name}:wanted:{token}"
+
+    def progress(self, token: str) -> str:
+        return f"{PREFIX}{self.name}:progress:{token}"
 
 
-def progress_key(token: str) -> str:
-    return f"{PREFIX}progress:{token}"
+def holder_key(token: str) -> str:
+    return f"{BOTS_OWN}holder:{token}"
 
 
-def served_key(queue: str) -> str:
-    return f"{PREFIX}served:{queue}"
+def oldest_key(runner: RunnerKeys, queue: str) -> str:
+    """When the job that has waited longest for this runner was asked for."""
+    return f"{BOTS_OWN}oldest:{runner.name}:{queue}"
 
 
 def connect(url: str) -> Redis:
-    client: Redis = Redis.from_url(url, **_TIMEOUTS)
+    client: Redis = Redis.from_url(url, socket_timeout=10, socket_connect_timeout=5)
     return client
-
-
-def runner_celery(url: str) -> Celery:
-    """The bot only sends through it, so nothing that a runner writes can become a task of the bot's."""
-    app = Celery("knownfix-runner", set_as_current=False)
-    app.conf.update(
-        broker_url=url,
-        # Nothing is delivered twice, and so a runner needs no right to run Lua, as Celery's locks would.
-        broker_transport_options={"global_keyprefix": PREFIX, "ack_emulation": False, **_TIMEOUTS},
-        # Celery's default accepts any certificate. Options in the URL outrank this.
-        broker_use_ssl=url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
-        broker_connection_retry_on_startup=True,
-        broker_connection_max_retries=None,
-        task_default_queue=queue_name(None),
-        task_ignore_result=True,
-        task_publish_retry=False,
-        worker_enable_remote_control=False,
-        worker_hijack_root_logger=False,
-        worker_prefetch_multiplier=1,
-    )
-    return app

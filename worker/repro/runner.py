@@ -1,24 +1,30 @@
-"""`knownfix runner`: one Celery worker for each GPU, or one for the CPU. It knows only Redis."""
+"""`knownfix runner`: one job at a time on each GPU, or on the CPU. It knows only its own keys in Redis."""
 
 import logging
+import re
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 
 from pydantic import ValidationError
-from redis import RedisError, ResponseError
+from redis import AuthenticationError, ConnectionPool, Redis, RedisError, ResponseError
+from redis.exceptions import NoPermissionError
 
+from worker.config import ConfigError
 from worker.repro import redis_keys as keys
 from worker.repro.config import RunnerConfig
 from worker.repro.executor import execute
 from worker.repro.gpus import Gpu
-from worker.repro.messages import Order, Progress
+from worker.repro.grants import RUNNER_NAME
+from worker.repro.messages import Handover, Order, Progress
 
 log = logging.getLogger(__name__)
 
 KEEP = timedelta(days=1)
 ANNOUNCE_SECONDS = 20
+OFFER_SECONDS = 2
 BEATS_BEFORE_LOST = 6
 UNREADABLE_ORDER = Progress(
     done=True, problem="The runner cannot read the job. Does it run the same version of knownfix?"
@@ -27,15 +33,17 @@ UNREADABLE_ORDER = Progress(
 
 class Runner:
     def __init__(self, config: RunnerConfig, url: str, gpus: Sequence[Gpu]) -> None:
-        self._config, self._url = config, url
+        self._config = config
         self._redis = keys.connect(url)
+        self.name = _checked_name(self._redis)
+        self._keys = keys.RunnerKeys(self.name)
         self._slots: Sequence[Gpu | None] = gpus or [None]
         self.queues = sorted({queue for gpu in self._slots for queue in _queues(gpu)})
 
     def serve(self, stopping: threading.Event) -> bool:
         """Until told to stop; False if a worker died. A run under way dies with the process."""
-        self.announce()  # a wrong address or password fails here, and not for ever in a thread
-        workers = [threading.Thread(target=self._consume, args=(gpu,), daemon=True) for gpu in self._slots]
+        self.announce()  # a rule for another name fails here, and not for ever in a thread
+        workers = [threading.Thread(target=self._work, args=(gpu,), daemon=True) for gpu in self._slots]
         for worker in workers:
             worker.start()
         while not stopping.wait(ANNOUNCE_SECONDS):
@@ -47,49 +55,48 @@ class Runner:
 
     def announce(self) -> None:
         for queue in self.queues:
-            self._redis.set(keys.served_key(queue), 1, ex=KEEP)
+            self._redis.set(self._keys.served(queue), 1, ex=KEEP)
 
-    def _consume(self, gpu: Gpu | None) -> None:
-        app = keys.runner_celery(self._url)
-        app.set_current()  # for this thread alone, whose tasks are looked up there
+    def _work(self, gpu: Gpu | None) -> None:
+        while True:
+            try:
+                if job := self._offer(_queues(gpu)):
+                    self._take(gpu, job)
+            except RedisError as error:
+                log.warning("Redis is out of reach: %s", error)
+                time.sleep(OFFER_SECONDS)
 
-        @app.task(name=keys.TASK, shared=False)
-        def reproduce(token: str, order: str, lost_seconds: int) -> None:
-            self._take(gpu, token, order, lost_seconds)
+    def _offer(self, queues: list[str]) -> Handover | None:
+        """Only a free GPU asks for work, so a busy one hoards none."""
+        for queue in queues:
+            self._redis.set(self._keys.free(queue), 1, ex=5 * OFFER_SECONDS)
+        if not (popped := self._redis.brpop([self._keys.jobs(queue) for queue in queues], OFFER_SECONDS)):
+            return None
+        self._redis.delete(*map(self._keys.free, queues))
+        return Handover.model_validate_json(popped[1])
 
-        # A solo pool reads no message while it works, so a busy GPU hoards none from a free one.
-        app.WorkController(
-            pool_cls="solo",
-            concurrency=1,
-            queues=_queues(gpu),
-            use_eventloop=False,
-            without_mingle=True,
-            without_gossip=True,
-            without_heartbeat=True,
-        ).start()
-
-    def _take(self, gpu: Gpu | None, token: str, order: str, lost_seconds: int) -> None:
+    def _take(self, gpu: Gpu | None, job: Handover) -> None:
         try:
-            self._redis.rename(keys.wanted_key(token), keys.progress_key(token))
+            self._redis.rename(self._keys.wanted(job.token), self._keys.progress(job.token))
         except ResponseError as error:
-            log.info("Job %.8s was withdrawn or is taken: %s", token, error)
+            log.info("Job %.8s was withdrawn: %s", job.token, error)
             return
-        log.info("Job %.8s starts on %s", token, gpu.name if gpu else "the CPU")
-        reporter = _Reporter(self, token, lost_seconds)
+        log.info("Job %.8s starts on %s", job.token, gpu.name if gpu else "the CPU")
+        reporter = _Reporter(self, job.token, job.lost_seconds)
         try:
-            for progress in execute(Order.model_validate_json(order), self._config, gpu):
+            for progress in execute(Order.model_validate_json(job.order), self._config, gpu):
                 reporter.tell(progress)
         except ValidationError:
             reporter.tell(UNREADABLE_ORDER)
         except Exception:
-            log.exception("Job %.8s failed", token)
+            log.exception("Job %.8s failed", job.token)
             reporter.tell(Progress(done=True, problem="The runner failed; its log says why."))
-        log.info("Job %.8s has ended", token)
+        log.info("Job %.8s has ended", job.token)
 
     def publish(self, token: str, progress: Progress, lost_seconds: int) -> bool:
         keep = KEEP if progress.done else timedelta(seconds=lost_seconds)
         try:
-            self._redis.set(keys.progress_key(token), progress.model_dump_json(), ex=keep)
+            self._redis.set(self._keys.progress(token), progress.model_dump_json(), ex=keep)
         except RedisError as error:
             log.warning("Redis is out of reach: %s", error)
             return False
@@ -118,3 +125,33 @@ class _Reporter:
 
 def _queues(gpu: Gpu | None) -> list[str]:
     return [keys.queue_name(kind) for kind in (*(gpu.kinds if gpu else ()), None)]
+
+
+def _checked_name(redis: Redis) -> str:
+    """A runner is who its Redis user says. It does not work where its host could reach others' keys."""
+    pool = redis.connection_pool
+    user = re.fullmatch(f"{keys.USER_PREFIX}({RUNNER_NAME})", pool.connection_kwargs.get("username", ""))
+    if not user:
+        problem = f"each runner needs a Redis user of its own, {keys.USER_PREFIX}NAME"
+    elif _reaches_the_bots_keys(redis):
+        problem = f"the user {user[0]} reaches keys that are not its own"
+    else:
+        nameless = pool.connection_kwargs | {"username": None, "password": None}
+        try:
+            is_open = _reaches_the_bots_keys(
+                Redis.from_pool(ConnectionPool(pool.connection_class, **nameless))
+            )
+        except AuthenticationError:
+            is_open = False
+        if not is_open:
+            return user[1]
+        problem = "this Redis lets anyone in, so give its default user a password"
+    raise ConfigError(f"REDIS_URL: {problem}; see docs/reproducers.md")
+
+
+def _reaches_the_bots_keys(redis: Redis) -> bool:
+    try:
+        redis.delete(f"{keys.BOTS_OWN}unused")
+    except NoPermissionError:
+        return False
+    return True

@@ -43,7 +43,7 @@ class Carrier(Protocol):
     longest_pause: timedelta  # between two looks
 
     def send(self) -> None:
-        """May be called again after a crash."""
+        """Called after each look, until a runner has taken the order."""
 
     def look(self, waited: timedelta) -> Progress | None:
         """None while nobody has taken the order."""

@@ -36,7 +36,9 @@ def workflow_inputs(token: str, order: Order) -> dict[str, str]:
 def _find_run(github: RepositoryClient, workflow: str, token: str) -> int | None:
     """By its title, where GitHub's answer was lost or, on an older Enterprise Server, named no run."""
     runs = github.api.pages(f"{github.path}/actions/workflows/{workflow}/runs", inside="workflow_runs")
-    return next((run["id"] for run in islice(runs, RECENT_RUNS) if token in run["display_title"]), None)
+    # A fork's pull request can start this workflow too, under any title.
+    dispatched = (run for run in islice(runs, RECENT_RUNS) if run["event"] == "workflow_dispatch")
+    return next((run["id"] for run in dispatched if token in run["display_title"]), None)
 
 
 class DispatchWorkflow(Action):

@@ -1,77 +1,126 @@
-"""The bot's side of the way to `knownfix runner`."""
+"""The bot's side of the way to `knownfix runner`. A job is shown to one runner, and only its word counts."""
 
+import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import cache
 
-from celery import Celery
-from kombu.exceptions import OperationalError
 from redis import Redis, RedisError, ResponseError
 
+from knowledge.storage.repositories import Repository
+from knowledge.storage.reproductions import Reproduction
 from worker.config import Config
 from worker.repro import redis_keys as keys
-from worker.repro.messages import MAX_PROGRESS_BYTES, Progress
+from worker.repro.messages import MAX_PROGRESS_BYTES, Handover, Progress
 from worker.repro.tickets import FailedError, OutOfReachError, Ticket, read_progress
 from worker.repro.wording import runner_for
 
 NO_REDIS = "Runners are reached through Redis, and the operator has set no `REDIS_URL`."
-
-
-@cache
-def _clients(url: str) -> tuple[Redis, Celery]:
-    return keys.connect(url), keys.runner_celery(url)
+_client = cache(keys.connect)
 
 
 class ViaRunner:
     longest_pause = timedelta(seconds=5)
 
-    def __init__(self, config: Config, ticket: Ticket) -> None:
-        self._config, self._ticket = config, ticket
-        self._wanted, self._progress = keys.wanted_key(ticket.token), keys.progress_key(ticket.token)
+    def __init__(self, config: Config, repository: Repository, ticket: Ticket, row: Reproduction) -> None:
+        self._config, self._ticket, self._row = config, ticket, row
         self._queue = keys.queue_name(ticket.order.gpu)
+        self._holder_key = keys.holder_key(ticket.token)
+        self._granted = [
+            keys.RunnerKeys(name)
+            for name, grant in config.repro_runners.items()
+            if grant.allows(repository.name, repository.private, ticket.order.gpu)
+        ]
+        self._handover = Handover(
+            token=ticket.token, order=ticket.order.model_dump_json(), lost_seconds=config.repro_lost_seconds
+        ).model_dump_json()
 
     def send(self) -> None:
-        # Longer than the bot waits, so that it is the bot which ends the waiting.
-        keep = 2 * self._config.repro_wait_seconds + 3600
-        arguments = (
-            self._ticket.token,
-            self._ticket.order.model_dump_json(),
-            self._config.repro_lost_seconds,
-        )
-        with self._reaching() as (redis, celery):
-            if not redis.exists(self._progress):
-                redis.set(self._wanted, Progress().model_dump_json(), ex=keep)
-                celery.send_task(keys.TASK, arguments, queue=self._queue, argsrepr="(…)")
-                # Where no runner ever comes, the scripts would otherwise stay for good.
-                redis.expire(keys.PREFIX + self._queue, keep)
+        """To a runner that is free, unless one has it. If that one does not start it, the next gets it."""
+        token = self._ticket.token
+        with self._reaching() as redis:
+            holder = self._holder(redis)
+            if holder in self._granted and redis.exists(holder.wanted(token), holder.progress(token)):
+                return
+            if holder:
+                self._take_back(redis, holder)
+            for runner in random.sample(self._granted, len(self._granted)):
+                # Of the jobs that want this offer, one deletes it.
+                if self._is_next(redis, runner) and redis.delete(runner.free(self._queue)):
+                    self._hand_over(redis, runner)
+                    return
 
     def look(self, waited: timedelta) -> Progress | None:
-        with self._reaching() as (redis, _):
-            at_once = redis.pipeline()
-            at_once.exists(self._wanted)
-            at_once.exists(keys.served_key(self._queue))
-            at_once.getrange(self._progress, 0, MAX_PROGRESS_BYTES)
-            wanted, served, data = at_once.execute(raise_on_error=False)
-        if data:
-            return read_progress(b"" if isinstance(data, ResponseError) else data)
-        if not wanted:
-            raise FailedError("The runner was lost before it finished, or Redis lost the job.")
+        order = self._ticket.order
+        other = " With `--cpu` the script runs without one." if order.gpu else ""
+        with self._reaching() as redis:
+            if not self._granted:
+                setting = "The operator's `KNOWNFIX_REPRO_RUNNERS`"
+                raise FailedError(f"{setting} gives this repository no {runner_for(order)}.{other}")
+            holder = self._holder(redis)
+            if holder in self._granted and (progress := self._progress(redis, holder)):
+                return progress
+            if self._row.started_at:
+                raise FailedError("The runner was lost before it finished, or Redis lost the job.")
+            served = redis.exists(*(runner.served(self._queue) for runner in self._granted))
         if not served and waited.total_seconds() > self._config.repro_lost_seconds:
-            order = self._ticket.order
-            other = " With `--cpu` the script runs without one." if order.gpu else ""
             raise FailedError(f"No {runner_for(order)} has been online in the last day.{other}")
         return None
 
     def withdraw(self) -> None:
-        with suppress(OutOfReachError, FailedError), self._reaching() as (redis, _):
-            redis.delete(self._wanted)
+        with suppress(OutOfReachError, FailedError), self._reaching() as redis:
+            if holder := self._holder(redis):
+                self._take_back(redis, holder)
+            self._leave_the_line(redis)
+
+    def _holder(self, redis: Redis) -> keys.RunnerKeys | None:
+        name = redis.get(self._holder_key)
+        return keys.RunnerKeys(name.decode()) if isinstance(name, bytes) else None
+
+    def _progress(self, redis: Redis, holder: keys.RunnerKeys) -> Progress | None:
+        at_once = redis.pipeline().getrange(holder.progress(self._ticket.token), 0, MAX_PROGRESS_BYTES)
+        (data,) = at_once.execute(raise_on_error=False)
+        return read_progress(b"" if isinstance(data, ResponseError) else data) if data else None
+
+    def _is_next(self, redis: Redis, runner: keys.RunnerKeys) -> bool:
+        """The oldest job keeps its place for as long as it keeps asking."""
+        key, asked_at = keys.oldest_key(runner, self._queue), self._row.asked_at.timestamp()
+        if float(redis.get(key) or "inf") < asked_at:
+            return False
+        redis.set(key, asked_at, ex=3 * self.longest_pause)
+        return True
+
+    def _leave_the_line(self, redis: Redis) -> None:
+        for key in (keys.oldest_key(runner, self._queue) for runner in self._granted):
+            if float(redis.get(key) or "inf") == self._row.asked_at.timestamp():
+                redis.delete(key)
+
+    def _hand_over(self, redis: Redis, runner: keys.RunnerKeys) -> None:
+        config, jobs = self._config, runner.jobs(self._queue)
+        at_once = redis.pipeline()
+        at_once.set(
+            self._holder_key, runner.name, ex=timedelta(days=1, seconds=self._ticket.order.longest_seconds)
+        )
+        at_once.set(
+            runner.wanted(self._ticket.token), Progress().model_dump_json(), ex=config.repro_lost_seconds
+        )
+        at_once.lpush(jobs, self._handover)
+        at_once.expire(jobs, config.repro_lost_seconds)
+        at_once.execute()
+        self._leave_the_line(redis)
+
+    def _take_back(self, redis: Redis, holder: keys.RunnerKeys) -> None:
+        at_once = redis.pipeline()
+        at_once.delete(self._holder_key, holder.wanted(self._ticket.token))
+        at_once.lrem(holder.jobs(self._queue), 0, self._handover)
+        at_once.execute(raise_on_error=False)  # the runner may have put anything in the list's place
 
     @contextmanager
-    def _reaching(self) -> Iterator[tuple[Redis, Celery]]:
+    def _reaching(self) -> Iterator[Redis]:
         if not self._config.redis_url:
             raise FailedError(NO_REDIS)
         try:
-            yield _clients(self._config.redis_url.get_secret_value())
-        except (RedisError, OperationalError) as error:
+            yield _client(self._config.redis_url.get_secret_value())
+        except RedisError as error:
             raise OutOfReachError(str(error)) from error
