@@ -101,10 +101,17 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
     """The verdict is that of the newest release."""
     from worker.repro.bisecting import find_change
     from worker.repro.messages import Run
-    from worker.repro.wording import by_release
+    from worker.repro.wording import by_release, elsewhere
 
     runs = by_release(result.runs) or [Run(verdict="could_not_run", reason=result.problem)]
-    shown = [run.model_dump() | {"error": run.error and run.error.headline} for run in runs]
+    shown = [
+        run.model_dump()
+        | {
+            "error": run.error and run.error.headline,
+            "other_platform": (order and elsewhere(order, [run])) or None,
+        }
+        for run in runs
+    ]
     more: dict[str, object] = {"runs": shown} if order and order.package else {}
     if order and order.bisect:
         change = find_change(runs=result.runs)
@@ -117,13 +124,17 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
 
 
 def _as_text(title: str, order: "Order | None", result: "Progress") -> str:
-    from worker.repro.wording import by_release, conclusion, outcome, setting
+    from worker.repro.logs import ending
+    from worker.repro.wording import by_release, conclusion, outcome, platform_note, setting
 
     lines = [title]
     for run in by_release(result.runs):
-        lines += [f"  | {line}" for line in run.output.splitlines()[-20:] if not (order and order.bisect)]
+        end = ending(run.output, run.error, lines=20, characters=3000)
+        lines += [f"  | {line}" for line in end.splitlines() if not (order and order.bisect)]
         lines.append(f"  {f'{run.release}: ' if run.release else ''}{outcome(run, order)}")
         lines += [f"    {setting(run)}"] if run.versions else []
     if order and order.bisect and result.runs:
         lines.append(conclusion(order, result))
+    if order and (note := platform_note(order, result.runs)):
+        lines.append(note)
     return "\n".join(lines)

@@ -123,6 +123,98 @@ def test_a_reported_warning_is_reproduced_by_a_clean_exit():
     assert [judge(Outcome(0, output), order).verdict for output in (log, "")] == ["reproduced", "passed"]
 
 
+FIELDS = "'NoneType' object has no attribute '_fields'"
+NO_FIELDS = traceback(f"AttributeError: {FIELDS}", "/env/site-packages/tensorflow/autograph/cfg.py")
+
+
+def handled(statement, expression="None._fields"):
+    """As a library does it: the script does not hold the message."""
+    return (
+        "import concurrent.futures as futures, logging, sys, warnings\n"
+        f"error = futures.ThreadPoolExecutor().submit(lambda: {expression})\n"
+        f"error = error.exception()\n{statement}"
+    )
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        handled("logging.warning('AutoGraph could not transform f.\\nCause: %s\\nTo silence this', error)"),
+        handled("warnings.warn(f'Falling back. Cause: {error}')"),
+        handled("print('W0519 21:35:32.9 1402 ag.py:161] Cause:', error); print('ValueError: other')"),
+        handled(f"print(error)  # AttributeError: {FIELDS}"),
+        handled("print('an error\\n' * 200_000, 'Cause:', error, '\\nan error' * 200_000)"),
+        f'import warnings; warnings.warn("Cause: {FIELDS}")',
+    ],
+    ids=["logged", "warned", "among others", "also in a comment", "in a flood", "its own warning"],
+)
+def test_the_reported_failure_as_a_warning_is_reproduced(script):
+    result = run(script, NO_FIELDS)
+    assert outcome(result, None) == f"Reproduced (printed, though the exit was normal): {FIELDS}"
+    assert FIELDS in result.output
+
+
+@pytest.mark.parametrize(
+    ("expression", "log"),
+    [
+        ("None._field_types", NO_FIELDS),
+        ("{}['loss']", traceback("KeyError: 'loss'")),
+        ("open('b.npy')", traceback(f"{NO_FILE}: '/home/me/a.npy'")),
+    ],
+)
+def test_a_warning_that_is_only_like_the_report_is_not(expression, log):
+    assert outcome(run(handled("print('Cause:', error)", expression), log), None) == "Ran without error"
+
+
+@pytest.mark.parametrize(("ending", "verdict"), [("", "passed"), ("\nexit(1)", "different_error")])
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"print({NO_FIELDS!r})",
+        f"try:\n    print({f'AttributeError: {FIELDS}'!r})\nexcept OSError:\n    pass",
+        f"import logging; logging.warning('Cause: %s', {FIELDS!r})",
+        f'"""\n{NO_FIELDS}\n"""\nprint(open(__file__).read())',
+        f"# AttributeError: {FIELDS}\nprint(open(__file__).read())",
+        f'def f():\n    raise AttributeError("{FIELDS}")\nprint(open(__file__).read())',
+    ],
+    ids=["traceback", "beside an except", "logged", "docstring", "comment", "unreached raise"],
+)
+def test_an_echo_of_the_scripts_own_text_is_not_reproduced(script, ending, verdict):
+    assert run(script + ending, NO_FIELDS).verdict == verdict
+
+
+def test_a_warning_may_start_with_another_path():
+    said = "/kernels/mfcc.cc:131 the count was not true"
+    script = f"import os; print('Cause:', os.getcwd() + {said[::-1]!r}[::-1])"
+    assert run(script, traceback(f"RuntimeError: /home/me{said}")).verdict == "reproduced"
+
+
+def test_an_echoed_traceback_of_several_parts_is_not_reproduced():
+    log = traceback(
+        "ValueError: in converted code:\n\n    a.py:3 f  *\n        g()\n\n    ValueError: Unknown graph."
+    )
+    assert run(f"print({log!r})", log).verdict == "passed"
+
+
+def test_an_echo_is_not_called_without_error():
+    for script, language in ((f"print({NO_FIELDS!r})", "python"), (f'echo "Cause: {FIELDS}"', "shell")):
+        told = outcome(run(script, NO_FIELDS, language), None)
+        assert told == f"Exited normally, but printed (words that the script itself holds): {FIELDS}"
+
+
+def test_a_failure_that_the_script_also_quotes_is_still_one():
+    log = traceback("ValueError: The shapes do not fit.")
+    shell = "echo \"raise ValueError('The shapes do not fit.')\" > /tmp/a.py; python /tmp/a.py"
+    assert run(shell, log, "shell").verdict == "reproduced"
+    assert run(f"{NO_FIELDS.replace('/env', '/lib')!r}\nNone._fields", NO_FIELDS).verdict == "reproduced"
+    assert run(f"'Segmentation fault (core dumped)'\n{SEGFAULT}", FAULT_DUMP).verdict == "reproduced"
+
+
+def test_a_handled_traceback_does_not_hide_the_reported_one():
+    script = "import traceback\ntry: [].pop()\nexcept IndexError: traceback.print_exc()\n{}['key']"
+    assert run(script, traceback("KeyError: 'key'")).verdict == "reproduced"
+
+
 def test_a_gpus_error_cannot_pass_on_the_cpu():
     result = run(
         "print('cpu')", traceback("RuntimeError: CUDA error: an illegal memory access was encountered")

@@ -66,6 +66,7 @@ def _queue(request: Request, bisect: bool) -> None:
         commanded_at=request.comment.created_at,
         script_is_given=bool(given),
         settings=settings,
+        language=report.language,
         order=make_order(
             script,
             report,

@@ -2,9 +2,10 @@
 
 from knowledge.quoting import code, fenced, plain
 from worker.repro.bisecting import find_change
+from worker.repro.logs import ending
 from worker.repro.messages import Order, Progress, Run
 from worker.repro.tickets import Ticket
-from worker.repro.wording import by_release, conclusion, outcome, runner_for, setting
+from worker.repro.wording import by_release, conclusion, outcome, platform_note, runner_for, setting
 
 LOG_LINES, LOG_CHARACTERS = 40, 3000
 SCRIPT_CHARACTERS = 10_000
@@ -21,15 +22,16 @@ def render_failure(ticket: Ticket, reason: str) -> str:
 def render_progress(ticket: Ticket, progress: Progress) -> str:
     order, runs = ticket.order, by_release(progress.runs)
     table = _table(order, runs)
+    note = plain(platform_note(order, runs, ticket.language))
     if not progress.done:
-        return _comment(ticket, "running.**", table)
+        return _comment(ticket, "running.**", table, note)
     if not runs:
         return render_failure(ticket, plain(progress.problem))
     summary = conclusion(order, progress) if order.bisect and not progress.problem else progress.problem
     if order.bisect and (change := find_change(progress.runs)):
         runs = [run for run in runs if run.release in (str(change.before), str(change.after))]
     logs = (_log(run) for run in runs[-4:] if run.output.strip())
-    return _comment(ticket, f"done.** {plain(summary)}".strip(), table, _caveat(order, runs), *logs)
+    return _comment(ticket, f"done.** {plain(summary)}".strip(), table, note, _caveat(order, runs), *logs)
 
 
 def _comment(ticket: Ticket, status: str, *parts: str) -> str:
@@ -74,7 +76,7 @@ def _caveat(order: Order, runs: list[Run]) -> str:
 
 
 def _log(run: Run) -> str:
-    end = "\n".join(run.output.rstrip()[-LOG_CHARACTERS:].splitlines()[-LOG_LINES:])
+    end = ending(run.output.rstrip(), run.error, lines=LOG_LINES, characters=LOG_CHARACTERS)
     return _folded(f"End of the log, {run.release}", fenced(end, "text"))
 
 

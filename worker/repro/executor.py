@@ -1,6 +1,7 @@
 """Carrying out an order: the one executor behind the command line, the runner and the workflow."""
 
 import json
+import platform
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +11,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from classifier.environment import package_key
+from classifier.environment.systems import find_cpu_architecture
 from classifier.secrets import mask_secrets
 from worker.repro.bisecting import next_release
 from worker.repro.config import RunnerConfig
@@ -25,6 +27,7 @@ from worker.repro.messages import (
     Script,
 )
 from worker.repro.orders import imported_packages
+from worker.repro.printed import opening_pattern
 from worker.repro.sandbox import SandboxError, run_sandboxed, sandbox_problem
 from worker.repro.uv import InstallError
 from worker.repro.verdicts import judge
@@ -179,9 +182,13 @@ class _Executor:
         versions = {
             name.lower(): version for name, version in installed.items() if package_key(name) in named
         }
-        outcome = run_sandboxed(self.order.script, python, self.config, self.order.timeout, self.gpu)
+        sought = opening_pattern(self.order.reported)
+        outcome = run_sandboxed(self.order.script, python, self.config, self.order.timeout, self.gpu, sought)
         used = {"gpu": self.gpu.name, "driver": self.gpu.driver} if self.gpu else {}
-        return judge(outcome, self.order).model_copy(update={"versions": versions, **used})
+        cpu_arch = find_cpu_architecture(platform.machine())
+        return judge(outcome, self.order).model_copy(
+            update={"versions": versions, "cpu_arch": cpu_arch, **used}
+        )
 
 
 def _said(error: InstallError) -> str:

@@ -41,11 +41,21 @@ class Cause(_Message):
     is_typed: bool = False
 
 
+class Platform(_Message):
+    """The reporter's, as far as the report tells."""
+
+    system: Line | None = None
+    cpu_arch: Line | None = None
+    device: Line | None = None
+    vendor: Line | None = None
+
+
 class Order(_Message):
     """All that a runner needs."""
 
     script: Script
     reported: Cause | None = None
+    platform: Platform = Platform()
     timeout: int = Field(ge=1, le=86_400)
     # A kind such as `h100`, or `any`; None for the CPU.
     gpu: str | None = Field(None, pattern=GPU_KIND)
@@ -84,6 +94,7 @@ class Run(_Message):
     output: str = Field("", max_length=MAX_OUTPUT_CHARACTERS)
     # What the sandbox really held.
     versions: dict[Name, Line] = Field({}, max_length=MAX_PACKAGES + 2)
+    cpu_arch: Line | None = None
     gpu: Line | None = None
     driver: Line | None = None
 

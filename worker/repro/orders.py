@@ -8,6 +8,7 @@ from classifier.environment import package_key, parse_version
 from classifier.facts import Report
 from worker.repro.lacks import is_raised_on_a_gpu
 from worker.repro.messages import MAX_PACKAGES, Order, Script
+from worker.repro.platforms import reported_platform
 from worker.repro.verdicts import cause_of
 
 _IMPORT = re.compile(
@@ -55,6 +56,7 @@ def make_order(
     return Order(
         script=script,
         reported=cause_of(report.error) if report.error else None,
+        platform=reported_platform(report),
         timeout=timeout,
         gpu=gpu,
         package=package,

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from classifier.facts import Language
 from knowledge.settings import ReproSettings
 from worker.repro.messages import MAX_PROGRESS_BYTES, Order, Progress
 
@@ -20,6 +21,7 @@ class Ticket(BaseModel):
     script_is_given: bool  # with the command, and not the report's
     settings: ReproSettings
     order: Order
+    language: Language = "en"  # the report's
     # Names the order out there; whoever has not seen the order cannot guess it.
     token: str = Field(default_factory=lambda: secrets.token_hex(16))
 

@@ -9,11 +9,15 @@ from classifier.failures import find_failures
 from classifier.secrets import mask_secrets
 from classifier.unwrap import unwrap
 from worker.repro.lacks import LIMITS, NO_FILE, lack_in_clean_run, lack_in_error
+from worker.repro.logs import GAP, ending
 from worker.repro.messages import MAX_LINE_CHARACTERS, MAX_OUTPUT_CHARACTERS, Cause, Order, Run, Verdict
+from worker.repro.printed import find_printed, is_echo
 from worker.repro.sandbox import Outcome
 
 _LABEL = re.compile(r"^[\w.]+: ")
-_WARNING = re.compile(r"\w+Warning: ")
+# A traceback that is chained to the one before stays with it.
+_PASSAGE = re.compile(rf"{re.escape(GAP)}|(?<!exception:\n\n)(?<!occurred:\n\n)^(?=Traceback \(most)", re.M)
+_MOST_PASSAGES = 100
 _FILE_NAME = re.compile(r"""[/\\'"]([^/\\'"\s;]+)(?![^'"\s;])""")
 
 
@@ -33,8 +37,7 @@ def cause_of(failure: Failure) -> Cause:
 
 
 def same_cause(one: Cause, other: Cause) -> bool:
-    # A fingerprint leaves paths out, and nearly every script misses some file of the reporter's.
-    if (ours := _missing_files(one)) and (theirs := _missing_files(other)) and ours.isdisjoint(theirs):
+    if _miss_other_files(one.headline, other.headline):
         return False
     if one.fingerprint == other.fingerprint:
         return True
@@ -48,38 +51,74 @@ def same_cause(one: Cause, other: Cause) -> bool:
 def judge(outcome: Outcome, order: Order) -> Run:
     crash = "" if outcome.exceeded else _crash_notice(outcome.status)
     log = mask_secrets(unwrap(mask_secrets(outcome.output + crash)))
+    verdict, error, reason = _verdict(outcome, order, log, crash)
+    output = ending(log, error, lines=MAX_OUTPUT_CHARACTERS, characters=MAX_OUTPUT_CHARACTERS)
+    return Run(verdict=verdict, error=error, reason=reason, output=output)
 
-    def run(verdict: Verdict, failure: Failure | None = None, reason: str = "") -> Run:
-        error = cause_of(failure) if failure else None
-        return Run(verdict=verdict, error=error, reason=reason, output=log[-MAX_OUTPUT_CHARACTERS:])
 
-    def is_reported(failure: Failure | None) -> bool:
-        return bool(failure and order.reported and same_cause(cause_of(failure), order.reported))
-
+def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verdict, Cause | None, str]:
     if outcome.exceeded == "time":
-        return run("timed_out")
+        return "timed_out", None, ""
     if outcome.exceeded:
-        return run("could_not_run", reason=LIMITS[outcome.exceeded])
-    failure = _root_cause(log)
-    if outcome.status == 0:
-        # A thread's error or a caught one leaves the status at 0; mere printed words prove nothing.
-        has_traceback = bool(failure and failure.frames)
-        if is_reported(failure) and (has_traceback or "except" in order.script.text):
-            return run("reproduced", failure)
-        if order.reported and _WARNING.match(order.reported.headline) and order.reported.headline in log:
-            return run("reproduced").model_copy(update={"error": order.reported})
-        if reason := lack_in_clean_run(order):
-            return run("could_not_run", reason=reason)
-        return run("passed", failure if has_traceback else None)
+        return "could_not_run", None, LIMITS[outcome.exceeded]
+    failures = [failure for failure in _failures(log) if crash or not is_echo(failure, log, order.script)]
+    raised = [failure for failure in failures if failure.frames]
+    # A thread's error or a caught one leaves the status at 0.
+    for failure in failures if outcome.status else raised:
+        if _is_reported(failure, order):
+            return "reproduced", cause_of(failure), ""
     # Of a crash, many paste only the shell's last line.
-    if is_reported(failure) or is_reported(_root_cause(crash)):
-        return run("reproduced", failure)
+    if (notice := _root_cause(crash)) and _is_reported(notice, order):
+        return "reproduced", cause_of(next(iter(failures), notice)), ""
+    printed = _printed(order, log, raised)
+    shown = next((failure for failure in printed if not is_echo(failure, log, order.script)), None)
+    if outcome.status and (raised or not shown):
+        return _other_failure(outcome.status, log, next(iter(failures), None))
+    if shown:
+        return "reproduced", cause_of(shown), "" if outcome.status else "printed, though the exit was normal"
+    if reason := lack_in_clean_run(order):
+        return "could_not_run", None, reason
+    if raised:
+        return "passed", cause_of(raised[0]), ""
+    return (
+        ("passed", cause_of(printed[0]), "words that the script itself holds")
+        if printed
+        else ("passed", None, "")
+    )
+
+
+def _other_failure(status: int, log: str, failure: Failure | None) -> tuple[Verdict, Cause, str]:
     if failure:
         reason = lack_in_error(_words(failure), failure.frames[-1].file if failure.frames else "")
     else:
-        reason, ending = lack_in_error(log[-MAX_LINE_CHARACTERS:]), f"exit status {outcome.status}"
-        failure = Failure(None, ending, ending)
-    return run("could_not_run" if reason else "different_error", failure, reason)
+        reason, words = lack_in_error(log[-MAX_LINE_CHARACTERS:]), f"exit status {status}"
+        failure = Failure(None, words, words)
+    return "could_not_run" if reason else "different_error", cause_of(failure), reason
+
+
+def _is_reported(failure: Failure, order: Order) -> bool:
+    return bool(order.reported and same_cause(cause_of(failure), order.reported))
+
+
+def _failures(log: str) -> list[Failure]:
+    """The log's root cause, then that of each passage, since one failure may hide the next."""
+    passages = list(dict.fromkeys(_PASSAGE.split(log)))
+    if len(passages) > 2 * _MOST_PASSAGES:
+        del passages[_MOST_PASSAGES:-_MOST_PASSAGES]
+    return list(filter(None, map(_root_cause, dict.fromkeys((log, *passages)))))
+
+
+def _printed(order: Order, log: str, raised: list[Failure]) -> list[Failure]:
+    """The reported message as a warning or a log's line. In a traceback, it was judged with its frames."""
+    if not (reported := order.reported):
+        return []
+    judged = {failure.headline for failure in raised}
+    found = (message for line, message in find_printed(reported, log) if line not in judged)
+    return [
+        Failure(None, message, reported.fingerprint)
+        for message in dict.fromkeys(found)
+        if not _miss_other_files(reported.headline, message)
+    ]
 
 
 def _root_cause(log: str) -> Failure | None:
@@ -90,8 +129,12 @@ def _words(failure: Failure) -> str:
     return ": ".join(filter(None, (failure.type, failure.message)))
 
 
-def _missing_files(cause: Cause) -> set[str]:
-    return set(_FILE_NAME.findall(cause.headline)) if lack_in_error(cause.headline) == NO_FILE else set()
+def _miss_other_files(*headlines: str) -> bool:
+    """A fingerprint leaves paths out, and nearly every script misses some file of the reporter's."""
+    ours, theirs = (
+        set(_FILE_NAME.findall(line)) if lack_in_error(line) == NO_FILE else set() for line in headlines
+    )
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _crash_notice(status: int) -> str:

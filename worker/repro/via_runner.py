@@ -79,7 +79,8 @@ class ViaRunner:
         return keys.RunnerKeys(name.decode()) if isinstance(name, bytes) else None
 
     def _progress(self, redis: Redis, holder: keys.RunnerKeys) -> Progress | None:
-        at_once = redis.pipeline().getrange(holder.progress(self._ticket.token), 0, MAX_PROGRESS_BYTES)
+        at_once = redis.pipeline()
+        at_once.getrange(holder.progress(self._ticket.token), 0, MAX_PROGRESS_BYTES)
         (data,) = at_once.execute(raise_on_error=False)
         return read_progress(b"" if isinstance(data, ResponseError) else data) if data else None
 

@@ -4,8 +4,16 @@ from collections.abc import Callable, Iterable
 
 from packaging.version import Version
 
+from classifier.facts import Language
 from worker.repro.bisecting import find_change
 from worker.repro.messages import MAX_RUNS, Order, Progress, Run
+from worker.repro.platforms import differences
+
+ELSEWHERE = "not on the reporter's platform"
+_PLATFORM_NOTE = {
+    "en": "This was not the reporter's platform ({}), so the script may still fail there.",
+    "zh": "本次运行的平台与提问者的不同（{}），因此脚本在提问者的平台上仍可能出错。",
+}
 
 
 def by_release(runs: Iterable[Run]) -> list[Run]:
@@ -30,7 +38,21 @@ def outcome(
         "could_not_run": "Could not run",
     }[run.verdict]
     reason = f" ({as_text(run.reason)})" if run.reason else ""
-    return f"{words}{reason}: {as_code(run.error.headline)}" if run.error else f"{words}{reason}"
+    told = f"{words}{reason}: {as_code(run.error.headline)}" if run.error else f"{words}{reason}"
+    if not (order and elsewhere(order, [run])):
+        return told
+    return f"{told}; {ELSEWHERE}" if run.error else f"{told}, but {ELSEWHERE}"
+
+
+def elsewhere(order: Order, runs: Iterable[Run], language: Language = "en") -> str:
+    """How the runs that passed differ from the reporter's platform, as plain text. They share one host."""
+    return next((differences(run, order.platform, language) for run in runs if run.verdict == "passed"), "")
+
+
+def platform_note(order: Order, runs: Iterable[Run], language: Language = "en") -> str:
+    """Plain text, in the reporter's language; empty where no run passed on another platform."""
+    found = elsewhere(order, runs, language)
+    return found and _PLATFORM_NOTE[language].format(found)
 
 
 def setting(run: Run) -> str:
@@ -41,15 +63,19 @@ def setting(run: Run) -> str:
 def conclusion(order: Order, result: Progress) -> str:
     """Of a bisection. It holds nothing but our own words, the package's name and version numbers."""
     change = find_change(result.runs)
+    is_clean = not any(run.error for run in result.runs if run.verdict == "passed")
+    ran, runs = (
+        ("ran without error", "runs without error") if is_clean else ("exited normally", "exits normally")
+    )
     if not change:
         if all(run.verdict == "passed" for run in result.runs):
-            return "No change found: the script ran without error on each release tried."
+            return f"No change found: the script {ran} on each release tried."
         return "No change found: a bisection needs one release that fails and one that runs without error."
     old, new = (f"{order.package} {release}" for release in (change.before, change.after))
     found = (
-        f"The script runs without error on {old} and fails on {new}."
+        f"The script {runs} on {old} and fails on {new}."
         if change.broke
-        else f"The script fails on {old} and runs without error on {new}."
+        else f"The script fails on {old} and {runs} on {new}."
     )
     if not result.exhausted:
         return f"{found} Releases between them were left untried; a bisection makes at most {MAX_RUNS} runs."

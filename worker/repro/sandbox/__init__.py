@@ -49,8 +49,14 @@ def sandbox_problem(config: RunnerConfig | None = None) -> str | None:
 
 
 def run_sandboxed(
-    script: Script, python: Path, config: RunnerConfig, timeout: float, gpu: Gpu | None = None
+    script: Script,
+    python: Path,
+    config: RunnerConfig,
+    timeout: float,
+    gpu: Gpu | None = None,
+    sought: str = "",
 ) -> Outcome:
+    """What matches the pattern `sought` is kept of the output, however long that is."""
     if platform.system() != "Linux" or platform.machine() not in MACHINES:
         raise SandboxError("The sandbox needs Linux on x86-64 or 64-bit Arm: use such a host.")
     if not (bubblewrap := shutil.which("bwrap")):
@@ -100,7 +106,7 @@ def run_sandboxed(
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        return watch(stack.enter_context(sandbox), config, timeout)
+        return watch(stack.enter_context(sandbox), config, timeout, sought)
 
 
 def _as_user(user: int) -> tuple[list[str], list[str]]:

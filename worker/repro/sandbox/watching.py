@@ -3,16 +3,17 @@
 import os
 import select
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import BinaryIO, Literal
 
 import psutil
 
 from worker.repro.config import RunnerConfig
+from worker.repro.logs import read_log
 
-KEPT_BYTES = 256_000
 LOOK_SECONDS = 0.05
 DYING_SECONDS = 30
 Limit = Literal["time", "memory", "processes", "output"]
@@ -21,14 +22,23 @@ Limit = Literal["time", "memory", "processes", "output"]
 @dataclass(frozen=True, slots=True)
 class Outcome:
     status: int  # as in a shell: 128 and the signal's number for a crash
-    output: str  # its end
+    output: str  # of a long one, the passages that tell how it failed
     exceeded: Limit | None = None
 
 
-def watch(sandbox: subprocess.Popen[bytes], config: RunnerConfig, timeout: float) -> Outcome:
+def watch(sandbox: subprocess.Popen[bytes], config: RunnerConfig, timeout: float, sought: str) -> Outcome:
+    # On disk, since only the whole log shows which parts matter. The limit on output bounds it.
+    with tempfile.TemporaryFile() as log:
+        exceeded = _see_out(sandbox, config, timeout, log)
+        return Outcome(sandbox.returncode, read_log(log, sought), exceeded)
+
+
+def _see_out(
+    sandbox: subprocess.Popen[bytes], config: RunnerConfig, timeout: float, log: BinaryIO
+) -> Limit | None:
     assert sandbox.stdout
     pipe, root = sandbox.stdout.fileno(), psutil.Process(sandbox.pid)
-    kept, written = bytearray(), 0
+    written = 0
     tree: list[psutil.Process] = []
     exceeded: Limit | None = None
     next_look = time.monotonic() + LOOK_SECONDS
@@ -40,9 +50,7 @@ def watch(sandbox: subprocess.Popen[bytes], config: RunnerConfig, timeout: float
                 if not (chunk := os.read(pipe, 1 << 16)):
                     sandbox.wait()
                     break
-                written += len(chunk)
-                kept += chunk
-                del kept[:-KEPT_BYTES]
+                written += log.write(chunk)
             if written > config.output:
                 exceeded = "output"
             elif time.monotonic() > deadline:
@@ -56,7 +64,7 @@ def watch(sandbox: subprocess.Popen[bytes], config: RunnerConfig, timeout: float
         sandbox.kill()
         sandbox.wait()
         _wait_until_dead(tree[:1])
-    return Outcome(sandbox.returncode, kept.decode(errors="replace"), exceeded)
+    return exceeded
 
 
 def _hogged(tree: list[psutil.Process], config: RunnerConfig) -> Limit | None:
