@@ -183,6 +183,13 @@ def test_an_echo_of_the_scripts_own_text_is_not_reproduced(script, ending, verdi
     assert run(script + ending, NO_FIELDS).verdict == verdict
 
 
+def test_a_warning_with_the_reports_outer_error_is_not_called_without_error():
+    link = "During handling of the above exception, another exception occurred:"
+    log = f"{traceback('SyntaxError: unexpected EOF while parsing')}\n\n{link}\n\n{NO_FIELDS}"
+    told = outcome(run(handled("print('Cause:', error)"), log), None)
+    assert told == f"Exited normally, but printed (another of the report's errors): {FIELDS}"
+
+
 def test_a_warning_may_start_with_another_path():
     said = "/kernels/mfcc.cc:131 the count was not true"
     script = f"import os; print('Cause:', os.getcwd() + {said[::-1]!r}[::-1])"

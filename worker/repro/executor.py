@@ -182,7 +182,8 @@ class _Executor:
         versions = {
             name.lower(): version for name, version in installed.items() if package_key(name) in named
         }
-        sought = opening_pattern(self.order.reported)
+        causes = filter(None, (self.order.reported, *self.order.also_reported))
+        sought = "|".join(filter(None, map(opening_pattern, causes)))
         outcome = run_sandboxed(self.order.script, python, self.config, self.order.timeout, self.gpu, sought)
         used = {"gpu": self.gpu.name, "driver": self.gpu.driver} if self.gpu else {}
         cpu_arch = find_cpu_architecture(platform.machine())

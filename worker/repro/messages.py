@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 MAX_SCRIPT_CHARACTERS = 40_000
 MAX_OUTPUT_CHARACTERS = 6000
 MAX_LINE_CHARACTERS = 300
+MAX_OTHER_ERRORS = 3
 MAX_PACKAGES = 30
 MAX_RELEASES = 4
 MAX_RUNS = 20
@@ -55,6 +56,8 @@ class Order(_Message):
 
     script: Script
     reported: Cause | None = None
+    # The report's other exceptions, such as those that wrap its root cause.
+    also_reported: tuple[Cause, ...] = Field((), max_length=MAX_OTHER_ERRORS)
     platform: Platform = Platform()
     timeout: int = Field(ge=1, le=86_400)
     # A kind such as `h100`, or `any`; None for the CPU.

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from classifier.environment import package_key, parse_version
 from classifier.facts import Report
 from worker.repro.lacks import is_raised_on_a_gpu
-from worker.repro.messages import MAX_PACKAGES, Order, Script
+from worker.repro.messages import MAX_OTHER_ERRORS, MAX_PACKAGES, Order, Script
 from worker.repro.platforms import reported_platform
 from worker.repro.verdicts import cause_of
 
@@ -56,6 +56,9 @@ def make_order(
     return Order(
         script=script,
         reported=cause_of(report.error) if report.error else None,
+        also_reported=tuple(cause_of(other) for other in report.failures[1:] if other.type)[
+            :MAX_OTHER_ERRORS
+        ],
         platform=reported_platform(report),
         timeout=timeout,
         gpu=gpu,

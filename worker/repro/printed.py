@@ -19,10 +19,8 @@ _PATH = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S*+")
 _RAISING_CALLS = ("warn", "exit")
 
 
-def opening_pattern(cause: Cause | None) -> str:
+def opening_pattern(cause: Cause) -> str:
     """How its message starts, whatever the numbers and paths. A word or two need the type before them."""
-    if not cause:
-        return ""
     name, message = _split(cause)
     words = message.split()[:_OPENING_WORDS]
     if name and len(_WORD.findall(" ".join(word for word in words if not _PATH.match(word)))) < _FEWEST_WORDS:

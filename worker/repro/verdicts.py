@@ -70,7 +70,7 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
     # Of a crash, many paste only the shell's last line.
     if (notice := _root_cause(crash)) and _is_reported(notice, order):
         return "reproduced", cause_of(next(iter(failures), notice)), ""
-    printed = _printed(order, log, raised)
+    printed = _printed(order.reported, log, raised)
     shown = next((failure for failure in printed if not is_echo(failure, log, order.script)), None)
     if outcome.status and (raised or not shown):
         return _other_failure(outcome.status, log, next(iter(failures), None))
@@ -80,11 +80,11 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
         return "could_not_run", None, reason
     if raised:
         return "passed", cause_of(raised[0]), ""
-    return (
-        ("passed", cause_of(printed[0]), "words that the script itself holds")
-        if printed
-        else ("passed", None, "")
-    )
+    if printed:
+        return "passed", cause_of(printed[0]), "words that the script itself holds"
+    if others := [failure for cause in order.also_reported for failure in _printed(cause, log, raised)]:
+        return "passed", cause_of(others[0]), "another of the report's errors"
+    return "passed", None, ""
 
 
 def _other_failure(status: int, log: str, failure: Failure | None) -> tuple[Verdict, Cause, str]:
@@ -108,9 +108,9 @@ def _failures(log: str) -> list[Failure]:
     return list(filter(None, map(_root_cause, dict.fromkeys((log, *passages)))))
 
 
-def _printed(order: Order, log: str, raised: list[Failure]) -> list[Failure]:
+def _printed(reported: Cause | None, log: str, raised: list[Failure]) -> list[Failure]:
     """The reported message as a warning or a log's line. In a traceback, it was judged with its frames."""
-    if not (reported := order.reported):
+    if not reported:
         return []
     judged = {failure.headline for failure in raised}
     found = (message for line, message in find_printed(reported, log) if line not in judged)
