@@ -7,6 +7,7 @@ import redis
 from pydantic import ValidationError
 
 from bot.cli.explaining import explain
+from knowledge.storage.jobs import jobs
 from tests.repro.hosts import PlayedRunner, ask, runner_url, status, toy_project, wanted
 from tests.repro.toy import SCRIPT
 from tests.support.service import Service
@@ -133,6 +134,18 @@ def test_a_waiting_job_outlives_a_flush_and_the_oldest_goes_first(bot, redis_ser
         look_again(bot)
         assert Order.model_validate_json(runner.handed().order).releases == (f"1.{release}",)
         assert not runner.handed()
+
+
+def test_a_job_that_the_released_version_queued_is_handed_over(bot, redis_server):
+    issue, is_repro = ask(bot, toy_project(bot)), jobs.c.kind == "repro"
+    with bot.context.engine.begin() as connection:
+        ticket = json.loads(connection.execute(jobs.select().where(is_repro)).one().payload)
+        del ticket["language"], ticket["order"]["platform"], ticket["order"]["also_reported"]
+        connection.execute(jobs.update().where(is_repro).values(payload=json.dumps(ticket)))
+    runner = PlayedRunner(redis_server, "shared").offer()
+    look_again(bot)
+    runner.report(runner.handed().token, result("passed"))
+    assert "| Ran without error |" in status(bot, issue, "done")
 
 
 @pytest.mark.parametrize(
