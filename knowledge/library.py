@@ -11,6 +11,7 @@ from knowledge.history import History
 from knowledge.labels.suggesting import Labeller
 from knowledge.search.embedder import load_embedder
 from knowledge.search.index import IssueIndex
+from knowledge.search.untagged import tag_untagged
 from knowledge.storage.repositories import Repository
 
 MAX_ISSUES_IN_MEMORY = 100_000
@@ -42,6 +43,7 @@ class Library:
 
     def _open(self, repository: Repository) -> History:
         place = (self._engine, repository.id, self.embedder)
+        tag_untagged(*place)
         return History(
             engine=self._engine,
             repository=repository,

@@ -45,14 +45,14 @@ def index_docs(
 ) -> int:
     """Embed the sections that are new, at most `limit` of them, and return how many remain."""
     with engine.connect() as connection:
-        pending = sections_to_embed(connection, repository_id, embedder.name)
+        pending = sections_to_embed(connection, repository_id, embedder.tag)
     due = list(islice(pending, limit))
     for start in range(0, len(due), BATCH_SECTIONS):
         batch = due[start : start + BATCH_SECTIONS]
         texts = [text for section_id in batch for text in _views(pending[section_id])]
         vectors = embedder.embed(texts).astype("<f2").reshape(len(batch), -1)
         with engine.begin() as connection:
-            save_vectors(connection, embedder.name, dict(zip(batch, map(bytes, vectors), strict=True)))
+            save_vectors(connection, embedder.tag, dict(zip(batch, map(bytes, vectors), strict=True)))
         progress("Indexing docs", start + len(batch), len(due))
     return len(pending) - len(due)
 
@@ -108,7 +108,7 @@ class DocIndex:
 
     def _current(self) -> tuple[list[Section], Vectors]:
         with self._lock, self._engine.connect() as connection:
-            place = (connection, self._repository_id, self._embedder.name)
+            place = (connection, self._repository_id, self._embedder.tag)
             if (state := embedded_state(*place)) != self._state:
                 stored = load_embedded(*place)
                 self._sections = [section for section, _ in stored]

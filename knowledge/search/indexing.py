@@ -16,6 +16,7 @@ from knowledge.search.documents import pack_vector, unpack_vector
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.terms import read_terms
 from knowledge.search.text import distil
+from knowledge.search.untagged import tag_untagged
 from knowledge.storage import search_entries as stored
 from knowledge.storage.issues import load_issues
 from knowledge.storage.repositories import get_repository
@@ -29,7 +30,7 @@ FORMAT = 2
 
 
 def made_with(embedder: Embedder) -> str:
-    return f"{embedder.name} {FORMAT}"
+    return f"{embedder.tag} {FORMAT}"
 
 
 def index_pending(
@@ -40,6 +41,7 @@ def index_pending(
     progress: Progress = no_progress,
 ) -> int:
     """Index up to `limit` of the issues that changed, newest first, and return how many remain."""
+    tag_untagged(engine, repository_id, embedder)
     with engine.connect() as connection:
         pending = stored.pending(connection, repository_id, made_with(embedder))
     chosen = pending[:limit]
