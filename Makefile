@@ -2,8 +2,25 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 TORCH := $(shell grep '^torch==' constraints.txt)
+LOWEST_TORCH := $(shell grep -o 'torch>=[0-9.]*' pyproject.toml | tr '>' =)
+LOWEST := .cache/lowest
+# Between them they use every library that pyproject.toml names.
+LOWEST_TESTS := tests/lowest_bounds.py \
+	tests/classifier/test_inspect_command.py \
+	tests/digest/test_weeks.py \
+	tests/knowledge/catalogue/test_own_entries.py tests/knowledge/test_settings.py \
+	tests/labels/test_parts.py \
+	tests/quoting/test_examples.py \
+	tests/repro/test_releases.py::test_the_reporters_release_and_the_latest_are_run \
+	tests/repro/test_runner.py::test_a_command_comes_back_as_one_comment \
+	tests/search/test_model_files.py tests/search/test_training.py \
+	tests/storage/test_database.py tests/storage/test_jobs.py tests/storage/test_released_schemas.py \
+	tests/sync/test_sync_command.py::test_a_synced_history_answers_a_new_report \
+	tests/web/test_pages.py tests/web/test_setup.py tests/web/test_sign_in.py tests/web/test_webhook.py \
+	tests/whole/test_first_reports.py \
+	tests/worker/test_config.py
 
-.PHONY: run test lint faults bench constraints
+.PHONY: run test lint lowest faults bench constraints
 
 run: .venv/service-installed
 	$(BIN)/knownfix serve
@@ -16,6 +33,10 @@ lint: .venv/tools-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# uv compiles no bytecode, and the tests start many processes.
+lowest: $(LOWEST)/installed
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest --exitfirst $(LOWEST_TESTS)
 
 faults: .venv/tools-installed
 	FAULT_ISSUES=1000 $(BIN)/pytest --timeout=0 --capture=no tests/faults
@@ -31,13 +52,15 @@ constraints:
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
 
 # The CPU build spares gigabytes. Where neither pip nor uv can get it, the next step takes the usual one.
+cpu_build = $(@D)/bin/pip install --quiet --no-deps '$(1)+cpu' 2>/dev/null \
+	|| $(BIN)/uv pip install --quiet --no-deps --python $(@D) --torch-backend cpu '$(1)' \
+	|| echo "No CPU build of torch is within reach; taking the usual one."
+
 .venv/torch-tried:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "knownfix needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(INSTALL) uv
-	$(INSTALL) '$(TORCH)+cpu' 2>/dev/null \
-		|| $(BIN)/uv pip install --quiet --python $(BIN)/python --torch-backend cpu '$(TORCH)' \
-		|| echo "No CPU build of torch is within reach; taking the usual one."
+	$(call cpu_build,$(TORCH))
 	touch $@
 
 .venv/service-installed: .venv/torch-tried pyproject.toml constraints.txt
@@ -46,4 +69,12 @@ constraints:
 
 .venv/tools-installed: .venv/service-installed
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+# The test tools come second, since they have no lower bounds.
+$(LOWEST)/installed: .venv/torch-tried pyproject.toml
+	$(PYTHON) -m venv --clear $(@D)
+	$(call cpu_build,$(LOWEST_TORCH))
+	$(BIN)/uv pip install --quiet --python $(@D) --resolution lowest-direct --requirement pyproject.toml
+	$(BIN)/uv pip install --quiet --python $(@D) --editable '.[test]'
 	touch $@
