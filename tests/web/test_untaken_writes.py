@@ -14,6 +14,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.jobs import MAX_ATTEMPTS, jobs
 from knowledge.storage.label_marks import load_marks
 from knowledge.storage.repositories import update_repository
+from tests.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
 from tests.support.service import ADMIN_TOKEN
 from worker import kinds
@@ -29,6 +30,7 @@ REFUSED_OR_FAILED = pytest.mark.parametrize("status", [403, 500])
 def project(github, service):
     project = github.create_repository(labels=["windows"])
     service.install(project)
+    trust_rules(service, project)
     return project
 
 

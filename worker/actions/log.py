@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from knowledge.storage.actions import LoggedAction, add_action, end_actions, update_action
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import enqueue
+from knowledge.storage.jobs import enqueue, retry_parked
 from knowledge.storage.repositories import Repository
 from knowledge.storage.writes import note_write, nth_latest_write
 from worker.context import Context
@@ -133,6 +133,7 @@ def record(
 
 
 def queue_action(connection: Connection, repository: Repository, action_id: int) -> None:
+    retry_parked(connection, f"{ACTION.name}:{action_id}")
     # GitHub asks that one identity's writes be made one after another.
     lane = f"writes:{repository.installation_id}"
     enqueue(
