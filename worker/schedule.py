@@ -36,6 +36,7 @@ def queue_periodic_jobs(context: Context) -> None:
             _queue_due(connection, kind, interval, [None])
         for repository in active:
             queue_digest(connection, repository)
+        jobs.ask_for_parked(connection, kinds.DIGEST)  # each week's is queued only once
 
 
 def _queue_due(

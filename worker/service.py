@@ -25,10 +25,12 @@ CONSUMER_SECONDS = 3
 class Worker:
     """Slots that run the jobs, and a Celery consumer that passes the broker's rings on to them."""
 
-    def __init__(self, context: Context, queues: Sequence[Queue] = QUEUES) -> None:
+    def __init__(
+        self, context: Context, queues: Sequence[Queue] = QUEUES, timing: Timing | None = None
+    ) -> None:
         self._context = context
         self._queues = queues
-        self._slots = Slots(context, queues, Timing())
+        self._slots = Slots(context, queues, timing or Timing())
         self._app = make_celery(context.config)
         for name, task in ((WORK, self._slots.ring), (SCHEDULE, self._schedule)):
             self._app.task(name=name, shared=False, lazy=False)(task)

@@ -307,6 +307,11 @@ def retry_parked(connection: Connection, key: str | None = None) -> int:
     return connection.execute(parked.values(state="waiting", attempts=0, due_at=now(), error=None)).rowcount
 
 
+def ask_for_parked(connection: Connection, kind: JobKind) -> None:
+    """As `enqueue` with `again` would, but leaving alone the jobs of this kind that are done."""
+    connection.execute(jobs.update().filter_by(state="parked", kind=kind.name).values(again=True))
+
+
 def count_by_state(connection: Connection) -> dict[tuple[str, str], tuple[int, datetime]]:
     """Per queue and state: how many jobs, and the earliest of their times."""
     query = select(jobs.c.queue, jobs.c.state, func.count(), func.min(jobs.c.due_at))

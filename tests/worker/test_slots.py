@@ -166,11 +166,14 @@ def test_a_shutdown_waits_for_a_short_job_and_takes_no_more(context, start, hand
     assert sorted(row.state for row in rows(context)) == ["done"] * THREADS["slow"] + ["waiting"]
 
 
-def test_a_parked_sync_stays_in_sight_until_it_recovers_by_itself(service, project):
-    context, sync = service.context, jobs.jobs.c.kind == kinds.SYNC.name
+@pytest.mark.parametrize("kind", [kinds.SYNC, kinds.RECONCILE, kinds.DIGEST], ids=lambda kind: kind.name)
+def test_parked_periodic_work_stays_in_sight_until_it_recovers_by_itself(service, project, kind):
+    context, of_kind = service.context, jobs.jobs.c.kind == kind.name
+    with context.engine.begin() as connection:
+        jobs.enqueue(connection, kinds.DIGEST, "a week", repository_id=service.repository(project).id)
     parked = {"state": "parked", "attempts": jobs.MAX_ATTEMPTS, "error": "Broken"}
-    change(context, sync, due_at=now() - timedelta(hours=1), **parked)
+    change(context, of_kind, due_at=now() - timedelta(hours=2), **parked)
     queue_periodic_jobs(context)
     assert [job.state for job in service.read(jobs.troubled_jobs, 10)] == ["parked"]
     service.settle()
-    assert rows(context, sync)[0].state == "done"
+    assert {row.state for row in rows(context, of_kind)} == {"done"}
