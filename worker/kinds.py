@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
-from knowledge.storage.jobs import JobKind, enqueue
+from knowledge.storage.jobs import JobKind, enqueue, retry_parked
 from knowledge.storage.studies import StudyKind
 
 DELIVERY = JobKind("delivery", "live")
@@ -33,7 +33,9 @@ def request_job(
 def request_study(connection: Connection, repository_id: int, kind: StudyKind) -> None:
     """The service's job, not the repository's, so that it also runs where the App is not installed."""
     payload = {"repository": repository_id, "kind": kind}
-    enqueue(connection, STUDY, study_name(repository_id, kind), payload, lane=STUDY.name, again=True)
+    name = study_name(repository_id, kind)
+    retry_parked(connection, f"{STUDY.name}:{name}")  # a person asks, and should not wait out its rest
+    enqueue(connection, STUDY, name, payload, lane=STUDY.name, again=True)
 
 
 def study_name(repository_id: int, kind: StudyKind) -> str:

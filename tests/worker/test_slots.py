@@ -177,3 +177,11 @@ def test_parked_periodic_work_stays_in_sight_until_it_recovers_by_itself(service
     assert [job.state for job in service.read(jobs.troubled_jobs, 10)] == ["parked"]
     service.settle()
     assert {row.state for row in rows(context, of_kind)} == {"done"}
+
+
+def test_a_parked_study_starts_at_once_when_a_person_asks(context):
+    for _ in range(2):
+        with context.engine.begin() as connection:
+            kinds.request_study(connection, 1, "backtest")
+        assert jobs.claim(context.engine, "slow").attempts == 1
+        change(context, state="parked", attempts=jobs.MAX_ATTEMPTS, due_at=now())
