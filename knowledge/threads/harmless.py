@@ -49,7 +49,7 @@ _SPEAKS_OF_SETTINGS = re.compile(
     r"|argument|config\w*)\b|设|参数|配置|改",
     re.ASCII | re.IGNORECASE,
 )
-_PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?| *\\$")
+_PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?|\\$")
 _LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\w+:")
 _FENCE = re.compile(r"\s*(?:```|~~~)[`~]*[a-z]{0,12}\s*")
 
