@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from classifier.text import unix_line_ends
 from knowledge.catalogue.overrides import CatalogueSettings
 from knowledge.storage.repositories import Repository
 
@@ -148,7 +149,7 @@ def parse_settings(text: str) -> Settings:
         hint = "; put a name that holds `*`, `@` or `:` in quotes" if is_special else ""
         raise SettingsError(f"line {line}: {error.problem}{hint}") from error
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
+        line = unix_line_ends(text[: error.position]).count("\n") + 1
         raise SettingsError(f"line {line}: a control character; save the file as plain UTF-8") from error
     except RecursionError as error:
         raise SettingsError("line 1: not a YAML file") from error

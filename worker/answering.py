@@ -11,12 +11,11 @@ from sqlalchemy import Connection
 from classifier.issue import Issue
 from classifier.secrets import mask_secrets
 from knowledge.decision import Triage
-from knowledge.history import History
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, load_decision, save_decision
-from knowledge.storage.issues import load_issue, load_issues
+from knowledge.storage.issues import changed_since, load_issue, load_issues
 from knowledge.storage.jobs import Job
 from knowledge.storage.repositories import Repository, lock_repository
 from knowledge.storage.verdicts import Intention
@@ -29,14 +28,15 @@ from worker.github.errors import GitHubError
 from worker.kinds import request_triage
 from worker.refresh import refresh_labels, refresh_settings
 from worker.restraint import COMMENTS_ARE_OFF, is_stale, reason_to_stay_out
-from worker.sync.comparisons import compare_with_releases
+from worker.verifying import verify
 
 log = logging.getLogger(__name__)
 
 # Per author and hour. Every write counts, or one reporter's edits could use up the repository's share.
 COMMENTS_PER_HOUR = 10
 WRITES_PER_HOUR = 30
-MAX_CHANGES = 3
+# News from GitHub can lead to another thread, which must be verified in turn.
+MAX_ROUNDS = 3
 
 
 def triage_issue(context: Context, job: Job) -> None:
@@ -52,7 +52,7 @@ def answer(
     settings, asked = settings_of(repository), command is not None
     with context.engine.begin() as connection:
         issue = load_issue(connection, repository.id, number)
-        if not issue or (not asked and _stays_out(connection, repository, issue)):
+        if not issue or (not asked and stays_out(connection, repository, issue)):
             return None
         earlier = load_decision(connection, repository.id, number)
     is_wanted = asked or bool(earlier and earlier.asked)
@@ -62,17 +62,21 @@ def answer(
             refresh_labels(context, repository)
         repository = context.repository(repository.id)
     history = context.library.history(repository)
-    result = triage(issue, history, settings, asked=is_wanted)
-    if _looked_up_releases(context, history, result):
+    for _ in range(MAX_ROUNDS):
+        revision = context.repository(repository.id).revision
         result = triage(issue, history, settings, asked=is_wanted)
+        if not verify(context, history, result):
+            break
 
     with context.engine.begin() as connection:
-        # While we thought, the issue may have been deleted, closed or edited.
+        # While we thought, the issue may have been deleted, closed or edited, and so may those that we cite.
         lock_repository(connection, repository.id)
         current = load_issue(connection, repository.id, number)
-        if not current or (not asked and _stays_out(connection, repository, current)):
+        if not current or (not asked and stays_out(connection, repository, current)):
             return None
-        if not asked and (current.title, current.body) != (issue.title, issue.body):
+        cited = decision_of(issue, result, "commented").named_issues
+        is_edited = (current.title, current.body) != (issue.title, issue.body)
+        if not asked and (is_edited or changed_since(connection, repository.id, cited, revision)):
             request_triage(connection, repository.id, current)
             return None
         _Case(repository, settings, issue, number, command).act_on(connection, result)
@@ -81,7 +85,7 @@ def answer(
     return decision
 
 
-def _stays_out(connection: Connection, repository: Repository, issue: Issue) -> bool:
+def stays_out(connection: Connection, repository: Repository, issue: Issue) -> bool:
     if reason := reason_to_stay_out(connection, repository, issue):
         skip(connection, repository, issue, reason)
         return True
@@ -122,18 +126,6 @@ def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
 
 def _last_body(versions: list[LoggedAction]) -> str | None:
     return SetComment.model_validate_json(versions[-1].payload).body if versions else None
-
-
-def _looked_up_releases(context: Context, history: History, result: Triage) -> bool:
-    """Whether GitHub had news of which release holds a change that the answer may rest on."""
-    matches = [
-        *(fix.thread for fix in result.fixes if fix.thread),
-        *(m for m in result.similar if m.same_failure),
-    ]
-    threads = history.threads([match.number for match in matches if not match.repository][:MAX_CHANGES])
-    changes = [thread.closed_by for thread in threads.values() if thread.closed_by]
-    repository = history.repository
-    return compare_with_releases(context.engine, repository.id, context.github(repository), changes)
 
 
 def reconsider_waiting(connection: Connection, repository: Repository) -> None:

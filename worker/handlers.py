@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from knowledge.storage.jobs import Job
+from knowledge.storage.removals import RETRACT
 from worker import kinds, learning, schedule
 from worker.actions.performing import perform_action
 from worker.answering import triage_issue
@@ -13,6 +14,7 @@ from worker.digest.jobs import send_digest
 from worker.events.routing import handle_delivery
 from worker.feedback import poll_feedback
 from worker.repro.following import follow_reproducer
+from worker.retracting import retract
 from worker.studies import make_study
 from worker.sync.jobs import sync_repository
 from worker.sync.reconcile import reconcile
@@ -23,6 +25,7 @@ HANDLERS: dict[str, Callable[[Context, Job], timedelta | None]] = {
     kinds.TRIAGE.name: triage_issue,
     kinds.COMMAND.name: run_commands,
     kinds.ACTION.name: perform_action,
+    RETRACT.name: retract,
     kinds.REPRO.name: follow_reproducer,
     kinds.RECONCILE.name: reconcile,
     kinds.SYNC.name: sync_repository,

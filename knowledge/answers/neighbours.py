@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
+from classifier.secrets import mask_secrets
 from knowledge.decision import Similar
 from knowledge.history import History
 from knowledge.search.embedder import Vectors
@@ -67,7 +68,9 @@ class Neighbour:
         number, thread, sibling = self.match.number, self.thread, self.place.sibling
         url = thread.url or f"{self.place.history.repository.url}/issues/{number}"
         score, same_failure = round(self.match.score, 4), self.match.same_failure
-        return Similar(number, score, thread.title, thread.state, url, same_failure, repository=sibling)
+        return Similar(
+            number, score, mask_secrets(thread.title), thread.state, url, same_failure, repository=sibling
+        )
 
     def familiar_to(self, reader: Report) -> Familiar:
         return familiar_to(reader, self.place.history.repository.url, self.thread, self.report)

@@ -4,6 +4,7 @@ import fnmatch
 
 from classifier.issue import Issue
 from classifier.report import read_report
+from classifier.secrets import shortened
 from knowledge.catalogue.entry import Entry, Example
 from knowledge.catalogue.loading import built_in_entries
 from knowledge.catalogue.matching import Consultation, consult
@@ -54,4 +55,4 @@ def _problem(entry: Entry, example: Example, answer: Consultation) -> str | None
 
 
 def _shown(text: str) -> str:
-    return '"' + " ".join(text.split())[:_SHOWN_CHARACTERS] + '"'
+    return f'"{shortened(text, _SHOWN_CHARACTERS)}"'

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from classifier.facts import Language, Report
-from classifier.secrets import mask_secrets
+from classifier.secrets import shortened
 from knowledge.comment.wording import WORDING, Wording
 from knowledge.decision import Fix, Missing, Similar
 from knowledge.quoting import blockquote, code, fenced, link, plain
@@ -96,14 +96,8 @@ def _state(issue: Similar) -> str:
 
 def _issue(issue: Similar, words: Wording) -> str:
     name = " ".join(filter(None, (issue.repository, words.issue.format(number=issue.number))))
-    return link(": ".join(filter(None, (name, _shortened(issue.title, MAX_TITLE_CHARACTERS)))), issue.url)
+    return link(": ".join(filter(None, (name, shortened(issue.title, MAX_TITLE_CHARACTERS)))), issue.url)
 
 
 def _error(line: str) -> str:
-    return code(_shortened(line.rstrip(". "), MAX_ERROR_CHARACTERS))
-
-
-def _shortened(text: str, limit: int) -> str:
-    """Masked first: half a token is no longer recognised."""
-    text = " ".join(mask_secrets(text).split())
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+    return code(shortened(line.rstrip(". "), MAX_ERROR_CHARACTERS))

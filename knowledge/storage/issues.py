@@ -94,6 +94,11 @@ def load_issues(connection: Connection, repository_id: int, numbers: Iterable[in
     }
 
 
+def changed_since(connection: Connection, repository_id: int, numbers: Sequence[int], revision: int) -> bool:
+    later = select(issues.c.number).filter_by(repository_id=repository_id).where(issues.c.revision > revision)
+    return connection.scalar(later.where(issues.c.number.in_(numbers))) is not None
+
+
 def iter_issues(
     connection: Connection, repository_id: int, since: datetime | None = None, until: datetime | None = None
 ) -> Iterator[Issue]:

@@ -67,6 +67,11 @@ class Repository:
     sync_error: str | None
     synced_at: datetime | None  # None until the backfill has finished
 
+    @property
+    def writes_lane(self) -> str:
+        """GitHub asks that one identity's writes be made one after another."""
+        return f"writes:{self.installation_id}"
+
 
 def list_repositories(connection: Connection, *conditions: ColumnElement[bool]) -> list[Repository]:
     columns = [column for column in repositories.c if column.name != "lookup_name"]

@@ -14,6 +14,7 @@ from knowledge.storage.database import insert
 from knowledge.storage.decisions import drop_decision
 from knowledge.storage.issues import delete_issue, load_issue, load_issues, save_issues
 from knowledge.storage.lessons import drop_lessons
+from knowledge.storage.removals import note_removal
 from knowledge.storage.repositories import lock_repository
 from knowledge.storage.studies import drop_studies
 
@@ -45,6 +46,8 @@ def merge_threads(
         if issue.number is not None:
             stored = threads.get(issue.number)
             threads[issue.number] = _merged(stored or issue, issue, deleted[issue.number], complete_at)
+            if stored:
+                note_removal(connection, repository_id, stored, threads[issue.number])
             if stored and stored.comments != threads[issue.number].comments:
                 for comment_id in _reworded(stored, threads[issue.number]):
                     drop_lessons(connection, repository_id, issue.number, comment_id=comment_id)
@@ -65,6 +68,7 @@ def delete_comment(connection: Connection, repository_id: int, number: int, comm
     if issue := load_issue(connection, repository_id, number):
         others = tuple(comment for comment in issue.comments if comment.id != comment_id)
         save_issues(connection, repository_id, [replace(issue, comments=others)])
+        note_removal(connection, repository_id, issue, replace(issue, comments=others))
     _forget_comments(connection, repository_id, number, [comment_id])
 
 
@@ -74,6 +78,9 @@ def is_comment_deleted(connection: Connection, repository_id: int, number: int, 
 
 
 def delete_thread(connection: Connection, repository_id: int, number: int) -> None:
+    lock_repository(connection, repository_id)
+    if issue := load_issue(connection, repository_id, number):
+        note_removal(connection, repository_id, issue, None)
     delete_issue(connection, repository_id, number)
     drop_lessons(connection, repository_id, number, kind="answer")
     drop_decision(connection, repository_id, number)

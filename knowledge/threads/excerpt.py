@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) +(?=[A-Z])|(?<=[。！？])")
 
 def excerpt(body: str) -> str:
     """Still the author's Markdown: pass it through `quote`. Code is whole or left out, never cut."""
-    return excerpt_of(read_paragraphs(body[:MAX_COMMENT_CHARACTERS]))
+    return excerpt_of(read_paragraphs(mask_secrets(body)[:MAX_COMMENT_CHARACTERS]))
 
 
 def excerpt_of(paragraphs: Sequence[Paragraph]) -> str:
@@ -31,7 +31,6 @@ def excerpt_of(paragraphs: Sequence[Paragraph]) -> str:
         if paragraph.kind != "quote"
         and (text := paragraph.text if paragraph.kind == "code" else _without_courtesies(paragraph.text))
     ]
-    parts = [(mask_secrets(text), paragraph) for text, paragraph in parts]  # before any of it is cut
     if not parts:
         return ""
     texts = [text for text, _ in parts]

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from classifier.facts import Report
 from classifier.issue import Issue
+from classifier.secrets import mask_secrets
 from knowledge.threads.excerpt import excerpt, excerpt_of
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs
 from knowledge.threads.wording import Cue
@@ -54,7 +55,7 @@ def own_fix(issue: Issue, report: Report) -> OwnFix | None:
     """Nobody has confirmed it: ask `is_harmless` before it is shown to anyone else."""
     if report.intent == "wish":
         return None
-    paragraphs = read_paragraphs(issue.body, worth_reading=_MAY_HOLD_ONE)
+    paragraphs = read_paragraphs(mask_secrets(issue.body), worth_reading=_MAY_HOLD_ONE)
     if _TITLE.match(issue.title):
         return _own_fix(excerpt(issue.body), paragraphs)
     for position, paragraph in enumerate(paragraphs):

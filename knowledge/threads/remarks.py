@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from classifier.issue import Comment, Issue
+from classifier.secrets import mask_secrets
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs
 from knowledge.threads.team import Team
 from knowledge.threads.wording import Cue
@@ -59,7 +60,7 @@ def read_remarks(issue: Issue, team: Team) -> list[Remark]:
     for index, comment in enumerate(issue.comments):
         if comment.is_bot or comment.hidden:
             continue
-        paragraphs = read_paragraphs(_COMMAND.sub("", comment.body[:MAX_COMMENT_CHARACTERS]))
+        paragraphs = read_paragraphs(_COMMAND.sub("", mask_secrets(comment.body)[:MAX_COMMENT_CHARACTERS]))
         words = "\n".join(paragraph.text for paragraph in paragraphs if paragraph.kind == "words")
         cues, outcome, substance = Cue.NONE, Cue.NONE, 0
         for sentence, found in (sentence for paragraph in paragraphs for sentence in paragraph.sentences):

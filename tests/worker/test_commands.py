@@ -133,7 +133,7 @@ def test_the_reporter_may_mute_their_own_issue_only(service, say, project, answe
     assert say(answered, "/knownfix mute", by="reporter") == (["+1"], "")
     assert say(answered, "/knownfix mute", by="reporter") == ([], "")
     before = answered.bot_comments[0].body
-    answered.edit(body=traceback(SYNC_NORM))
+    answered.edit(body=f"{answered.body}\nAfter a change it ends in\n{traceback(SYNC_NORM)}")
     service.settle()
     assert answered.bot_comments[0].body == before
 

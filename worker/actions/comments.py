@@ -80,3 +80,20 @@ class SetComment(Action):
                 e for e in deletions if e.created_at >= since and e.actor != attempt.context.app.login
             ]
         return any(self.is_older_than(event, attempt) for event in deletions)
+
+
+class RedactComment(Action):
+    """Shorten a comment of ours that is known only by its id, as a digest is."""
+
+    slot: str
+    comment_id: int
+    body: str
+
+    def perform(self, attempt: Attempt) -> int:
+        try:
+            attempt.writer().edit_comment(self.comment_id, f"{self.body}\n\n{marker(self.slot)}")
+        except RefusedError as error:
+            if error.is_gone:
+                raise NotNeededError("Someone has deleted the comment.") from error
+            raise
+        return self.comment_id

@@ -134,8 +134,7 @@ def record(
 
 def queue_action(connection: Connection, repository: Repository, action_id: int) -> None:
     retry_parked(connection, f"{ACTION.name}:{action_id}")
-    # GitHub asks that one identity's writes be made one after another.
-    lane = f"writes:{repository.installation_id}"
+    lane = repository.writes_lane
     enqueue(
         connection, ACTION, action_id, {"id": action_id}, repository_id=repository.id, lane=lane, again=True
     )

@@ -6,7 +6,7 @@ from datetime import timedelta
 from knowledge.storage.actions import ActionState, list_actions, update_action
 from knowledge.storage.installations import save_quota_left
 from knowledge.storage.jobs import Job
-from worker.actions.comments import SetComment
+from worker.actions.comments import RedactComment, SetComment
 from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
 from worker.actions.log import Action, Attempt, NotNeededError, NotYetError
 from worker.actions.reactions import React
@@ -20,6 +20,7 @@ from worker.restraint import reason_to_hold_back
 
 _ACTIONS: tuple[type[Action], ...] = (
     SetComment,
+    RedactComment,
     React,
     AddLabels,
     RemoveLabel,

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection
 
+from classifier.secrets import shortened
 from knowledge.quoting import plain
 from knowledge.storage.actions import LoggedAction, actions, list_actions
 from worker.actions.comments import SetComment
@@ -54,7 +55,7 @@ class React(Action):
     def _explain(self, connection: Connection, attempt: Attempt, untaken: list[LoggedAction]) -> None:
         slot, body = f"trouble-{self.comment_id}", None
         if untaken:
-            cause = plain((untaken[0].cause or "")[:MAX_CAUSE_CHARACTERS])
+            cause = plain(shortened(untaken[0].cause or "", MAX_CAUSE_CHARACTERS))
             body = (
                 f"I could not carry this out. {cause}\n\nWhoever runs knownfix can retry it on the dashboard."
             )

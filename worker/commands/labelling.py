@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
+from classifier.secrets import shortened
 from knowledge.quoting import code
 from worker.actions.issues import AddLabels, RemoveLabel
 from worker.commands.request import CannotError, Request
@@ -41,7 +42,8 @@ def pick_labels(text: str, existing: Sequence[str]) -> tuple[str, ...]:
                 break
     if readings.get(0):
         return tuple(dict.fromkeys(readings[0]))
-    unknown = next((part.strip() for part in text.split(",") if _words(part) not in by_words), text)[:100]
+    unknown = next((part.strip() for part in text.split(",") if _words(part) not in by_words), text)
+    unknown = shortened(unknown, 100)
     by_lower_case = {name.lower(): name for name in existing}
     nearest = get_close_matches(unknown.lower(), by_lower_case, n=1)
     hint = f" Did you mean {code(by_lower_case[nearest[0]])}?" if nearest else ""

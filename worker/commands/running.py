@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from classifier.secrets import shortened
 from knowledge.quoting import code
 from knowledge.settings import settings_of
 from knowledge.storage.jobs import Job
@@ -116,7 +117,7 @@ def _run(request: Request, access: Access) -> str | None:
     if name not in COMMANDS:
         nearest = get_close_matches(name, COMMANDS, n=1, cutoff=0.5)
         hint = f"Did you mean `/knownfix {nearest[0]}`?" if nearest else "Try `/knownfix help` for the list."
-        raise CannotError(f"There is no command {code(name[:40])}. {hint}")
+        raise CannotError(f"There is no command {code(shortened(name, 40))}. {hint}")
     if access < COMMANDS[name].needs:
         raise CannotError(f"You need write access for `/knownfix {name}`.")
     return COMMANDS[name].run(request)

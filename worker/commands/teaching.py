@@ -9,6 +9,7 @@ from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.threads import merge_threads
 from knowledge.threads.excerpt import excerpt
+from knowledge.threads.trust import is_edited_since
 from worker.actions.issues import CloseAsDuplicate
 from worker.commands.parsing import Command, find_commands
 from worker.commands.request import CannotError, Request
@@ -47,6 +48,11 @@ def answer(request: Request) -> None:
         fix = _linked_comment(request, int(link[1]))
     else:
         fix = request.comment.to_comment() if text else _comment_above(request)
+    is_a_strangers = fix.author != request.author and fix.association not in TEAM_ROLES
+    if is_a_strangers and is_edited_since(fix, request.comment.to_comment()):
+        raise CannotError(
+            "That comment was edited after your command. Read it again, and repeat the command."
+        )
     error = read_report(request.issue.to_issue()).error
     lesson = Lesson(
         "answer",
@@ -101,7 +107,7 @@ def _comment_above(request: Request) -> Comment:
         if (
             comment.id
             and comment.id < request.comment.id
-            and not comment.is_bot
+            and not (comment.is_bot or comment.hidden)
             and not find_commands(comment.body)
         ):
             return comment

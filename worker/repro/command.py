@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from classifier.environment import parse_version
 from classifier.environment.versions import VERSION
 from classifier.report import read_report
+from classifier.secrets import shortened
 from knowledge.quoting import code
 from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now
@@ -92,7 +93,7 @@ def _releases(argument: str, most: int) -> list[str]:
     for word in argument.replace(",", " ").split():
         version = parse_version(word) if re.fullmatch(rf"v?{VERSION}\.?", word) else None
         if not version:
-            raise CannotError(f"{code(word[:40])} is neither a version, `--gpu KIND` nor `--cpu`.")
+            raise CannotError(f"{code(shortened(word, 40))} is neither a version, `--gpu KIND` nor `--cpu`.")
         releases.append(version)
     if len(releases) > most or len(set(releases)) < len(releases):
         raise CannotError(f"Name at most {most} different releases.")

@@ -1,5 +1,6 @@
 """The status comment. All that a runner says is set as text."""
 
+from classifier.secrets import shortened
 from knowledge.quoting import code, fenced, plain
 from worker.repro.bisecting import find_change
 from worker.repro.logs import ending
@@ -57,11 +58,11 @@ def _table(order: Order, runs: list[Run]) -> str:
 
 def _cell_text(text: str) -> str:
     """Cells are cut short, so that the table always fits a comment whole."""
-    return plain(text[:120])
+    return plain(shortened(text, 120))
 
 
 def _cell_code(text: str) -> str:
-    return code(text[:200], in_table=True)
+    return code(shortened(text, 200), in_table=True)
 
 
 def _release(order: Order, run: Run) -> str:
