@@ -25,9 +25,6 @@ services:
   worker:
     <<: *knownfix
     command: [knownfix, worker]
-  beat:
-    <<: *knownfix
-    command: [knownfix, beat]
 
   postgres:
     image: postgres:17

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from tempfile import TemporaryFile
 
+from classifier.secrets import mask_secrets
 from worker.context import Context
 from worker.runs import check_still_wanted
 
@@ -40,7 +41,7 @@ def run_apart(context: Context, work: Callable[[Context, int], None], repository
             process.kill()
         if process.returncode:
             errors.seek(0)
-            tail = errors.read()[-ERROR_TAIL_CHARACTERS:]
+            tail = mask_secrets(errors.read())[-ERROR_TAIL_CHARACTERS:]
             raise RuntimeError(f"{work.__name__} ended with status {process.returncode}: {tail}")
 
 

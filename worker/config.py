@@ -77,7 +77,10 @@ class Config(BaseSettings):
     @field_validator("allowed_accounts", mode="before")
     @classmethod
     def _split_accounts(cls, value: object) -> object:
-        return value.lower().replace(",", " ").split() if isinstance(value, str) else value
+        accounts = value.lower().replace(",", " ").split() if isinstance(value, str) else value
+        if isinstance(value, str) and not accounts:
+            raise ValueError("it names no account; leave it unset to serve all")
+        return accounts
 
     @field_validator("repro_runners", mode="before")
     @classmethod

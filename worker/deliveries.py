@@ -33,6 +33,8 @@ def is_wanted(event: Event) -> bool:
         return False
     if event.name == "push":
         return event.repository is not None and event.ref == f"refs/heads/{event.repository.default_branch}"
+    if event.comment and event.action == "deleted":
+        return True  # also our own, so that no page goes on showing it as posted
     # Our own comments, and the digest's issue.
     post = event.comment or event.issue
     return not (post and post.has_our_marker)

@@ -8,7 +8,6 @@ from sqlalchemy.exc import DBAPIError
 from bot.cli.terminal import CommandError, printable
 from classifier.issue_files import UnreadableInputError
 from classifier.issue_json import first_problem
-from classifier.secrets import mask_secrets
 from knowledge.search.embedder import EmbedderError
 from knowledge.storage.database import NewerSchemaError
 from worker.config import Config, ConfigError
@@ -30,4 +29,4 @@ def explain(error: Exception) -> str | None:
             text = "the disk is full"
         case _:
             return None
-    return printable(mask_secrets(text))
+    return printable(text)

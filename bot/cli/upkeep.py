@@ -64,14 +64,13 @@ def forget(repo: RepoArgument) -> None:
 
 def doctor() -> None:
     """Check credentials, permissions, webhook, database, broker, model and sandbox."""
-    from classifier.secrets import mask_secrets
     from worker.context import Context
     from worker.doctor import examine
 
     failed = False
     for name, finding in examine(Context()):
         mark, colour = _MARKS[finding.level]
-        typer.echo(f"{typer.style(mark.ljust(7), colour)}{name:<13}{printable(mask_secrets(finding.text))}")
+        typer.echo(f"{typer.style(mark.ljust(7), colour)}{name:<13}{printable(finding.text)}")
         if finding.mend:
             typer.echo(f"{'':<20}→ {printable(finding.mend)}")
         failed |= finding.level == "failed"

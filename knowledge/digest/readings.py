@@ -30,7 +30,7 @@ def read(issue: Issue, decision: Decision | None, history: History, settings: Se
         missing = tuple(fact.name for fact in found.missing)
         return Reading(issue, found.report, bool(found.fixes), named, missing, found.notes)
     report = read_report(issue, history.repository.name)
-    if decision.verdict == "withdrawn":
+    if decision.intended == "withdrawn":
         return Reading(issue, report)
     # A thread is suggested whether or not it holds a fix.
     has_fix = any(not name.startswith(("thread:", "ask:")) for name in decision.suggestions)

@@ -156,9 +156,13 @@ def test_a_refused_update_leaves_the_comment_outdated_until_a_later_one(
     assert (verdict(answered), listed(admin)) == ("commented", "")
 
 
-def test_a_comment_that_a_person_deleted_is_shown_as_deleted(service, answered, verdict):
+@pytest.mark.parametrize("is_delivered", [True, False])
+def test_a_comment_that_a_person_deleted_is_shown_as_deleted(service, answered, verdict, is_delivered):
     answered.bot_comments[0].delete()
-    service.request(kinds.FEEDBACK, answered.repository)
+    if not is_delivered:
+        service.github.take_deliveries()
+        service.request(kinds.FEEDBACK, answered.repository)
+    service.settle()
     assert verdict(answered) == "deleted"
 
 

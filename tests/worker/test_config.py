@@ -20,6 +20,11 @@ def test_space_around_a_value_does_not_count(monkeypatch, github, spacing):
     assert read[0] == read[1]
 
 
+def test_a_list_of_no_accounts_does_not_allow_all():
+    with pytest.raises(ValueError, match="names no account"):
+        Config(allowed_accounts=",")
+
+
 @pytest.mark.parametrize(
     ("query", "check"), [("", ssl.CERT_REQUIRED), ("?ssl_cert_reqs=none", ssl.CERT_NONE)]
 )

@@ -10,6 +10,7 @@ from knowledge.storage.actions import actions
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import save_decision
 from knowledge.storage.repositories import update_repository
+from tests.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SHARDS, SYNC_NORM, UNKNOWN, WISH, traceback
 from worker import kinds
 
@@ -41,6 +42,20 @@ def test_new_settings_stop_a_delayed_comment(service, project, delayed, settings
     project.push({SETTINGS_PATH: settings})
     carry_on(service)
     assert (delayed.bot_comments, service.decision(delayed).verdict) == ([], "held")
+
+
+@pytest.mark.parametrize(("deny", "expected"), [("bug", ["windows"]), ("windows", [])])
+def test_new_settings_stop_a_delayed_label(service, github, project, deny, expected):
+    project.ensure_label("windows")
+    service.request(kinds.SYNC, project)
+    trust_rules(service, project)
+    github.faults.fail(500, on="POST .*/labels")
+    issue = project.open_issue(ANSWERED[0], ON_WINDOWS).issue
+    service.deliver(*github.take_deliveries())
+    service.work(["live"])
+    project.push({SETTINGS_PATH: f"labels: {{deny: {deny}}}"})
+    carry_on(service)
+    assert [label for label in issue.labels if label == "windows"] == expected
 
 
 @pytest.mark.parametrize("event", [lambda issue: issue.close(), lambda i: i.comment("/knownfix mute")])

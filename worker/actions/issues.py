@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from knowledge.labels.suggesting import is_allowed
+from knowledge.settings import settings_of
 from knowledge.storage.actions import actions, list_actions, update_action
 from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.repositories import lock_repository
@@ -25,8 +27,13 @@ class AddLabels(Action):
         existing = {name.lower(): name for name in refresh_labels(attempt.context, attempt.repository)}
         allowed = existing.keys() - self._decided_by_people(attempt)
         labels = [existing[name.lower()] for name in self.labels if name.lower() in allowed]
+        if not self.asked:
+            settings = settings_of(attempt.context.repository(attempt.repository.id)).labels
+            labels = [name for name in labels if is_allowed(name, settings)]
         if not labels:
-            raise NotNeededError("The labels do not exist, or a person has decided on them.")
+            raise NotNeededError(
+                "The labels do not exist or are not allowed, or a person has decided on them."
+            )
         attempt.writer().add_labels(self.number, labels)
         self._note_taken(attempt, labels)
 
