@@ -123,21 +123,25 @@ def _mask_named_values(text: str) -> str:
     copied = position = 0
     while name := _KEY_NAME.search(lowered, position):
         position = name.end()
+        if _is_common_word(name):
+            continue  # without passing over what follows, which may hold another name
         is_password = name[0].startswith("pass")
         found = (_PASSWORD_VALUE if is_password else _KEY_VALUE).match(text, position)
         if not found:
             continue
-        if _is_password(found) if is_password else _is_key(name, found["value"]):
+        if _is_password(found) if is_password else _is_key(found["value"]):
             pieces += text[copied : found.start("value")], MASK
             copied = found.end()
         position = found.end()
     return "".join(pieces) + text[copied:]
 
 
-def _is_key(name: re.Match[str], value: str) -> bool:
-    common_word = name[0] in ("key", "login", "signature", "sig")
-    if common_word and not _QUALIFIED.search(name.string[max(0, name.start() - 10) : name.end()]):
-        return False
+def _is_common_word(name: re.Match[str]) -> bool:
+    words = name.string[max(0, name.start() - 10) : name.end()]
+    return name[0] in ("key", "login", "signature", "sig") and not _QUALIFIED.search(words)
+
+
+def _is_key(value: str) -> bool:
     return not value.startswith(("/", "./", "~/", "0x")) and bool(_RANDOM.search(value))
 
 

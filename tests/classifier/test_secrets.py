@@ -89,6 +89,9 @@ def test_masks_a_value_that_is_named_as_a_secret(text):
     ("text", "secret"),
     [
         ("HubApi().login('{}')", UUID),
+        ("modelscope login --token {}", UUID),
+        ("key=token={}", HEX),
+        ("signature secret={}", HEX),
         ('{{"username":"ann","key":"{}"}}', HEX[:32]),
         ("erniebot.access_token = '{}'", HEX),
         ("git clone https://{}@git.example.org/ann/model.git", HEX),
