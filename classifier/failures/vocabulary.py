@@ -41,7 +41,7 @@ START_UP_NOISE = _any(
 )
 SOURCE_CODE = _any(
     r"^\s*(?:raise|except|assert|if|elif|else|return|def|class|import|from|throw)\b",
-    r"<< ?[\"s]|\b(?:f?printf|print|LOG|perror|logg(?:er|ing)\.\w+)\(|\);$|\) \{$"
+    r"<< ?[\"s]|\b(?:f?printf|print|LOG|perror|logg(?:er|ing)\.\w+|warnings\.warn)\(|\);$|\) \{$"
     r"|%[sd]\b|(?:raises|assertRaises\w*)\(\w|^\s*error: \w+[,;]$",
     r"^\s*[\w.\[\]]+ [+|]?= |^\s*(?://|#|>>> |\$ |case \w+:)",
 )

@@ -43,6 +43,21 @@ def test_a_flood_hides_no_exception(sandbox, script):
     assert (result.verdict, ERROR in result.output) == ("reproduced", True)
 
 
+@pytest.mark.parametrize(
+    ("pasted", "verdict"),
+    [
+        ("ValueError: cannot read ACGTACGTAC", "reproduced"),
+        ("ValueError: cannot read ACGTAC...", "reproduced"),
+        ("ValueError: cannot read […]", "reproduced"),
+        ("ValueError: cannot write ACGT", "different_error"),
+        ("TypeError: cannot read ACGT", "different_error"),
+        ("ValueError", "different_error"),
+    ],
+)
+def test_a_report_can_hold_only_the_start_of_a_huge_message(sandbox, pasted, verdict):
+    assert run("raise ValueError('cannot read ' + 'ACGT' * 500_000)", traceback(pasted)).verdict == verdict
+
+
 @pytest.mark.parametrize("flood", ["one word", "lines", "before, unended", "errors before", "after", "deep"])
 def test_another_error_in_a_flood_is_named(sandbox, flood):
     result = run(FLOODS[flood], traceback("KeyError: 'k'"))

@@ -145,8 +145,10 @@ def handled(statement, expression="None._fields"):
         handled(f"print(error)  # AttributeError: {FIELDS}"),
         handled("print('an error\\n' * 200_000, 'Cause:', error, '\\nan error' * 200_000)"),
         f'import warnings; warnings.warn("Cause: {FIELDS}")',
+        f"import logging; logging.warning('Cause: %s', {FIELDS!r})",
+        f'print("WARNING:tensorflow:Could not transform f.\\nCause: {FIELDS}")',
     ],
-    ids=["logged", "warned", "among others", "also in a comment", "in a flood", "its own warning"],
+    ids=["logged", "warned", "among others", "in a comment too", "flood", "own", "own log", "own label"],
 )
 def test_the_reported_failure_as_a_warning_is_reproduced(script):
     result = run(script, NO_FIELDS)
@@ -172,15 +174,27 @@ def test_a_warning_that_is_only_like_the_report_is_not(expression, log):
     [
         f"print({NO_FIELDS!r})",
         f"try:\n    print({f'AttributeError: {FIELDS}'!r})\nexcept OSError:\n    pass",
-        f"import logging; logging.warning('Cause: %s', {FIELDS!r})",
         f'"""\n{NO_FIELDS}\n"""\nprint(open(__file__).read())',
         f"# AttributeError: {FIELDS}\nprint(open(__file__).read())",
         f'def f():\n    raise AttributeError("{FIELDS}")\nprint(open(__file__).read())',
     ],
-    ids=["traceback", "beside an except", "logged", "docstring", "comment", "unreached raise"],
+    ids=["traceback", "beside an except", "docstring", "comment", "unreached raise"],
 )
 def test_an_echo_of_the_scripts_own_text_is_not_reproduced(script, ending, verdict):
     assert run(script + ending, NO_FIELDS).verdict == verdict
+
+
+@pytest.mark.parametrize("call", ["print", "warnings.warn"])
+def test_a_line_that_the_report_shows_without_an_exception_is_reproduced_by_that_line(call):
+    script, line = f'import warnings\n{call}("Cause: {FIELDS}")', f"Cause: {FIELDS}"
+    whole = read_report(Issue("A problem", f"```python\n{script}\n```\n\n```\n{line}\n```"))
+    *_, result = execute(make_order(Script(text=script), whole, timeout=60, gpu=None), RunnerConfig(), None)
+    assert (result.runs[0].verdict, result.runs[0].error.headline) == ("reproduced", line)
+
+
+def test_printing_a_crashs_notice_is_no_crash():
+    notice = "Segmentation fault (core dumped)"
+    assert run(f"print({notice!r})", notice).verdict == "passed"
 
 
 def test_a_warning_with_the_reports_outer_error_is_not_called_without_error():

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import signal
 from collections.abc import Iterator
 from itertools import islice
 
@@ -16,7 +17,9 @@ _OPENING_CHARACTERS = 40
 _OPENING_WORDS, _FEWEST_WORDS = 6, 3
 _WORD = re.compile(r"[A-Za-z]\w+|[^\W\x00-\x7f]")
 _PATH = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S*+")
-_RAISING_CALLS = ("warn", "exit")
+_RAISING_CALLS = ("warn", "warning", "exit")
+_WARNING_LABEL = re.compile(r"\W*\w*warning\b", re.I)
+_CRASH_NOTICES = tuple(filter(None, map(signal.strsignal, signal.valid_signals())))
 
 
 def opening_pattern(cause: Cause) -> str:
@@ -41,6 +44,13 @@ def find_printed(cause: Cause, log: str) -> Iterator[tuple[str, str]]:
         if _gist(name, printed) in known:
             line = line_before(log, found.start()) + line_after(log, found.start())
             yield line, printed.partition("\n")[0].rstrip()
+
+
+def repeats_line(cause: Cause, log: str) -> bool:
+    """A failure that is neither an exception nor a crash shows by being printed, whoever holds its words."""
+    if cause.is_typed or cause.headline.startswith(_CRASH_NOTICES):
+        return False
+    return cause.headline in map(str.strip, log.splitlines())
 
 
 def is_echo(failure: Failure, log: str, script: Script) -> bool:
@@ -68,7 +78,7 @@ def _gist(name: str, message: str) -> str:
 
 
 def _literals(script: Script) -> str:
-    """The strings that it could print, without those that it raises. Of a shell script, all."""
+    """The strings that it could print, without those that it raises or warns of. Of a shell script, all."""
     try:
         nodes: list[ast.AST] = [ast.parse(script.text)] if script.language == "python" else []
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -85,5 +95,7 @@ def _literals(script: Script) -> str:
 
 def _raises(node: ast.AST) -> bool:
     if isinstance(node, ast.Call):
-        return getattr(node.func, "attr", getattr(node.func, "id", "")) in _RAISING_CALLS
+        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        opening = str(getattr(node.args[0], "value", "")) if node.args else ""
+        return name in _RAISING_CALLS or bool(_WARNING_LABEL.match(opening))
     return isinstance(node, ast.Raise | ast.Assert)

@@ -6,12 +6,13 @@ from pathlib import PureWindowsPath
 
 from classifier.facts import Failure
 from classifier.failures import find_failures
+from classifier.failures.sighting import MESSAGE_LIMIT
 from classifier.secrets import mask_secrets
 from classifier.unwrap import unwrap
 from worker.repro.lacks import LIMITS, NO_FILE, lack_in_clean_run, lack_in_error
 from worker.repro.logs import GAP, ending
 from worker.repro.messages import MAX_LINE_CHARACTERS, MAX_OUTPUT_CHARACTERS, Cause, Order, Run, Verdict
-from worker.repro.printed import find_printed, is_echo
+from worker.repro.printed import find_printed, is_echo, repeats_line
 from worker.repro.sandbox import Outcome
 
 _LABEL = re.compile(r"^[\w.]+: ")
@@ -71,7 +72,8 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
     if (notice := _root_cause(crash)) and _is_reported(notice, order):
         return "reproduced", cause_of(next(iter(failures), notice)), ""
     printed = _printed(order.reported, log, raised)
-    shown = next((failure for failure in printed if not is_echo(failure, log, order.script)), None)
+    is_repeated = order.reported and repeats_line(order.reported, log)
+    shown = next((found for found in printed if is_repeated or not is_echo(found, log, order.script)), None)
     if outcome.status and (raised or not shown):
         return _other_failure(outcome.status, log, next(iter(failures), None))
     if shown:
@@ -97,7 +99,16 @@ def _other_failure(status: int, log: str, failure: Failure | None) -> tuple[Verd
 
 
 def _is_reported(failure: Failure, order: Order) -> bool:
-    return bool(order.reported and same_cause(cause_of(failure), order.reported))
+    if not order.reported:
+        return False
+    return same_cause(cause_of(failure), order.reported) or _is_cut_short(order.reported, failure)
+
+
+def _is_cut_short(reported: Cause, failure: Failure) -> bool:
+    """Of a first line that is too long to keep, the reporter can have pasted any start."""
+    start = reported.headline.rstrip(" .…[]")
+    is_long = len(failure.headline) >= MESSAGE_LIMIT
+    return is_long and ": " in start and failure.headline.startswith(start)
 
 
 def _failures(log: str) -> list[Failure]:
