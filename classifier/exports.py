@@ -5,6 +5,7 @@ import json
 import re
 from io import StringIO
 from itertools import islice
+from typing import Any
 
 SAMPLE_CHARACTERS = 100_000
 ROWS_ABOVE_A_HEADER = 4
@@ -12,7 +13,10 @@ DELIMITERS = ",;\t"
 # Logs have a `title` or a `user` too, so one of these alone says little.
 _OWN_FIELDS = frozenset({"title", "number", "body"})
 _FIELDS = _OWN_FIELDS | {"state", "labels", "comments", "author", "assignees", "htmlurl", "createdat"}
-_COLUMNS = _FIELDS | {"id", "url", "description", "label"}
+# These tell an issue only beside a title.
+_WEAK_FIELDS = frozenset({"url", "updatedat", "closedat"})
+_TITLE_COLUMNS = frozenset({"title", "summary", "标题"})
+_COLUMNS = _FIELDS | _WEAK_FIELDS | _TITLE_COLUMNS | {"id", "description", "label", "编号", "内容", "描述"}
 # One line may stand above it, unless that is a report's title.
 _FIRST_OBJECT = re.compile(r'\s*+(?:(?!# |\{).*+\n)??[\s\[]*+(?=\{\s*")')
 _NO_ISSUES = re.compile(r"\s*\[[\s\[\]]*+\Z")
@@ -33,16 +37,29 @@ def is_json_export(text: str, *, named_as_report: bool) -> bool:
         first = dict.fromkeys(_KEY.findall(text, opening.end(), error.pos))
     except (RecursionError, ValueError):
         return False
-    wrapped = (value[0] for value in first.values() if isinstance(value, list) and value)
-    if not any(_is_issue(record, named_as_report) for record in (first, *wrapped)):
+    if not (_is_issue(first, named_as_report) or wraps_issues(first)):
         return False
     # Words beside one issue are a report about it; beside several, a prompt or a stray message.
     return bool(_TWO_NUMBERS.match(text)) or not _WORDS.search(_STRING.sub('""', text))
 
 
-def _is_issue(record: object, named_as_report: bool) -> bool:
-    names = set(map(_plain_name, record)) if isinstance(record, dict) else set()
-    if "title" in names and not named_as_report:
+def wraps_issues(record: dict[str, Any]) -> bool:
+    """As a search's or GraphQL's answer does, at any depth."""
+    inside = list(record.values())
+    while inside:
+        value = inside.pop()
+        if isinstance(value, list):
+            inside += value[:1]
+        elif isinstance(value, dict):
+            if "title" in value and not value.keys().isdisjoint(("number", "body")):
+                return True
+            inside += value.values()
+    return False
+
+
+def _is_issue(record: dict[str, Any], named_as_report: bool) -> bool:
+    names = set(map(_plain_name, record))
+    if "title" in names and (names & _WEAK_FIELDS or not named_as_report):
         return True
     return bool(names & _OWN_FIELDS) and (len(names & _FIELDS) > 1 or names <= _OWN_FIELDS)
 
@@ -60,7 +77,7 @@ def _is_table(sample: str, delimiter: str) -> bool:
             return False
         names = set(map(_plain_name, row))
         # Under other words, a `title,body` is more likely the data set that a report is about.
-        if "title" in names and len(names & _COLUMNS) > (2 if above else 1):
+        if names & _TITLE_COLUMNS and len(names & _COLUMNS) > (2 if above else 1):
             fits = [len(cells) == len(row) for cells in rows]
             return 2 * sum(fits) >= len(fits) if fits else names <= _COLUMNS
     return False

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from classifier.exports import is_json_export, is_table_export
+from classifier.exports import is_json_export, is_table_export, wraps_issues
 from classifier.file_text import UnreadableInputError, read_text
 from classifier.issue import Issue
 from classifier.issue_json import IssueJson, first_problem
@@ -50,7 +50,7 @@ def issue_from_text(text: str, name: str) -> Issue:
 def _issues(text: str, name: str, suffix: str = "", *, as_history: bool = False) -> Iterator[Issue]:
     is_json = is_json_export(text, named_as_report=suffix in REPORT_SUFFIXES)
     if not is_json and is_table_export(text):
-        raise UnreadableInputError(f"{name}: {_NO_TABLES}")
+        raise UnreadableInputError(f"{name}: {_NO_TABLES}. If it is one report, start it with `# Title`")
     if is_json or suffix in JSON_SUFFIXES:
         records = _json_records(text, name)
     elif as_history:
@@ -106,6 +106,8 @@ def _skip_space(text: str, position: int) -> int:
 def _validated(record: object, place: str) -> IssueJson:
     if not isinstance(record, dict):
         raise UnreadableInputError(f"{place}: expected an issue, which is a JSON object with a title")
+    if "title" not in record and wraps_issues(record):
+        raise UnreadableInputError(f"{place}: the issues stand inside another object; {_HOW_TO_EXPORT}")
     try:
         return IssueJson.model_validate(record)
     except ValidationError as error:

@@ -12,12 +12,13 @@ from classifier.regression import find_regression
 from classifier.script import find_script
 from classifier.secrets import mask_secrets
 from classifier.sections import split_sections
+from classifier.text import unix_line_ends
 from classifier.unwrap import unescape, unwrap
 
 
 def read_report(issue: Issue, repository: str | None = None) -> Report:
     """`repository` (owner/name) tells links to its own issues from others, where the issue has no address."""
-    title, body = mask_secrets(unescape(issue.title)), mask_secrets(issue.body)
+    title, body = mask_secrets(unescape(issue.title)), mask_secrets(unix_line_ends(issue.body))
     log = unwrap(body)
     if log != body:
         log = mask_secrets(log)  # a colour code or an escape may have hidden a token

@@ -112,12 +112,21 @@ def test_a_report_with_json_or_commas_is_still_a_report(load, text, name):
         (LAYOUTS["array"][:40], "not valid JSON"),
         (LAYOUTS["array"][:-1], "not valid JSON"),
         ('[{"number": 1, "body": "a"}]', "item 1: title: Field required"),
-        (json.dumps({"total_count": 2, "items": RECORDS}), "line 1: title: Field required"),
+        (json.dumps({"total_count": 2, "items": RECORDS}), "line 1: .* inside another object"),
+        (json.dumps({"data": {"repository": {"issues": {"nodes": RECORDS}}}}), "inside another object"),
+        (json.dumps({"action": "opened", "issue": RECORDS[0]}), "inside another object"),
+        (json.dumps(dict(enumerate(RECORDS))), "inside another object"),
     ],
 )
 def test_a_broken_export_is_not_taken_for_a_report(load, content, message, name):
     with pytest.raises(UnreadableInputError, match=message):
         load(content, name)
+
+
+@pytest.mark.parametrize("field", ["url", "updatedAt", "closedAt"])
+def test_an_export_of_titles_and_one_more_field_is_read(load, field):
+    records = [{"title": title, field: WHEN} for title in "ab"]
+    assert [issue.title for issue in load(json.dumps(records), "issues.txt")] == ["a", "b"]
 
 
 def test_a_title_alone_makes_an_issue_unless_the_name_says_report(load):
@@ -159,6 +168,8 @@ def test_a_table_of_issues_is_refused_by_its_content(tmp_path_factory, header, r
     ("name", "content"),
     [
         ("issues.CSV", "编号,标题\n1,导入失败".encode("gbk")),
+        ("issues.txt", "编号,标题,内容\n1,导入失败,如题"),
+        ("issues.txt", "Issue key,Summary,Description\nML-1,It crashes,Always"),
         ("issues.xlsx", b"PK\x03\x04\xff"),
         ("issues.txt", f"12\tOPEN\tIt crashes\tbug\t{WHEN}\n"),
     ],

@@ -1,7 +1,9 @@
-"""Settings and docs read the same whatever ends their lines; test_issue_files.py has the reports."""
+"""Reports, settings and docs read the same whatever ends their lines; test_issue_files.py has the files."""
 
 import pytest
 
+from classifier.issue import Issue
+from classifier.report import read_report
 from knowledge.docs.sections import split_document
 from knowledge.settings import SettingsError, parse_settings
 
@@ -16,6 +18,11 @@ fixes:
         f
       steps: g
 """
+
+
+def test_a_report_that_came_from_no_file(end):
+    body = "OS: Ubuntu 22.04\n\n```python\nimport torch\ntorch.ones(1).item(2)\n```\n"
+    assert read_report(Issue("a", body.replace("\n", end))) == read_report(Issue("a", body))
 
 
 def test_settings(end):
