@@ -41,7 +41,6 @@ def guard(app: Flask, config: Config) -> None:
         PERMANENT_SESSION_LIFETIME=SESSION_LIFETIME,
     )
     app.session_interface = _Sessions()
-    app.jinja_env.globals["is_admin"] = is_admin
     app.before_request(_require_admin)
 
 

@@ -3,6 +3,7 @@
 The test is a likelihood ratio: how much likelier the record is under a better precision than under the
 target. By Ville's inequality, a record that is no better than the target ever reaches a ratio of 1 / RISK
 with a chance of at most RISK. That holds for all its prefixes at once, so the caller may pick any of them.
+With unequal weights the bound is approximate.
 """
 
 import numpy as np
