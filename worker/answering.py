@@ -168,6 +168,7 @@ class _Case:
                 approved_by=earlier.approved_by,
                 rejected_by=earlier.rejected_by,
                 revised_at=earlier.revised_at,
+                called_right_at=earlier.called_right_at,
             )
         save_decision(connection, self.repository.id, decision)
 

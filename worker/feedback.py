@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache
 
 from sqlalchemy import Connection
@@ -22,6 +22,7 @@ from knowledge.storage.jobs import Job
 from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
 from knowledge.storage.repositories import Repository, lock_repository
 from knowledge.storage.threads import delete_comment
+from worker.answering import reconsider_waiting
 from worker.context import Context
 from worker.github.errors import RefusedError
 from worker.github.payloads import marker
@@ -57,6 +58,8 @@ def poll_feedback(context: Context, job: Job) -> None:
             continue
         if decision.revised_at:
             reactions = [r for r in reactions if r.created_at >= decision.revised_at.replace(microsecond=0)]
+        if decision.called_right_at:
+            reactions = [r for r in reactions if r.content != "-1" or r.created_at > decision.called_right_at]
         counted = [
             (r.user, r.content)
             for r in reactions
@@ -68,7 +71,7 @@ def poll_feedback(context: Context, job: Job) -> None:
             with context.engine.begin() as connection:
                 lock_repository(connection, repository.id)
                 current = load_decision(connection, repository.id, decision.number)
-                if current and current.revised_at == decision.revised_at:
+                if current and _counts_since(current) == _counts_since(decision):
                     save_decision(
                         connection,
                         repository.id,
@@ -77,7 +80,11 @@ def poll_feedback(context: Context, job: Job) -> None:
 
     with context.engine.begin() as connection:
         lock_repository(connection, repository.id)
-        _learn(connection, repository.id)
+        _learn(connection, repository)
+
+
+def _counts_since(decision: Decision) -> tuple[datetime | None, datetime | None]:
+    return decision.revised_at, decision.called_right_at
 
 
 def _note_if_deleted(context: Context, repository: Repository, number: int, comment_id: int) -> None:
@@ -93,8 +100,9 @@ def _voted(connection: Connection, repository_id: int) -> list[Lesson]:
     return [lesson for lesson in load_lessons(connection, repository_id, "wrong") if not lesson.teacher]
 
 
-def _learn(connection: Connection, repository_id: int) -> None:
+def _learn(connection: Connection, repository: Repository) -> None:
     """A leading suggestion is retired for an error while the votes overrule it. Age alone lifts nothing."""
+    repository_id = repository.id
     voted = _voted(connection, repository_id)
     is_counted = decisions.c.decided_at > now() - COUNTED_FOR
     has_taught = decisions.c.number.in_([lesson.number for lesson in voted])
@@ -110,6 +118,7 @@ def _learn(connection: Connection, repository_id: int) -> None:
                 if decision.rejected_by and all(lesson.subject != subject for lesson in known):
                     lesson = Lesson("wrong", decision.number, subject, None, decision.decided_at, fingerprint)
                     save_lesson(connection, repository_id, lesson)
+                    reconsider_waiting(connection, repository)
         elif any(d.approved_by or (d.number in taught_on and not d.rejected_by) for d in offered):
             for number in taught_on - {d.number for d in offered if d.intended == "withdrawn"}:
                 drop_lessons(connection, repository_id, number, kind="wrong", subject=subject)

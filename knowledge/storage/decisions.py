@@ -43,6 +43,7 @@ class Decision:
     approved_by: tuple[str, ...] = ()  # the reporter and the team; strangers' reactions do not count
     rejected_by: tuple[str, ...] = ()
     revised_at: datetime | None = None  # when the suggestions last changed; older reactions meant others
+    called_right_at: datetime | None = None  # a thumbs-down given until then does not count
     asked: bool = False  # a maintainer has asked for an answer here
     # Derived from the action log on loading, and never stored.
     verdict: Verdict = "waiting"  # how far GitHub has followed the intention

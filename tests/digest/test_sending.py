@@ -8,7 +8,7 @@ from werkzeug.serving import make_server
 
 from knowledge.digest.weeks import last_due_week
 from knowledge.settings import SETTINGS_PATH, DigestSettings
-from knowledge.storage.actions import add_action, list_actions
+from knowledge.storage.actions import add_action, list_actions, update_action
 from knowledge.storage.columns import now
 from knowledge.storage.jobs import enqueue, jobs
 from knowledge.storage.repositories import update_repository
@@ -166,6 +166,18 @@ def test_slack_is_tried_again_after_a_refusal_and_its_address_stays_secret(insta
     assert list(service.failures().values()) == ["SlackError: Slack answered 429 TOO MANY REQUESTS"]
     retry(service)
     assert (len(slack.messages), len(digests(project))) == (1, 1)
+
+
+def test_slack_gets_no_digest_that_is_a_week_old(install, service, slack):
+    install()
+    slack.statuses.append(500)
+    queue_periodic_jobs(service.context)
+    service.work()
+    (message,) = service.read(list_actions, kind="SendToSlack")
+    with service.context.engine.begin() as connection:
+        update_action(connection, message.id, recorded_at=now() - timedelta(days=8))
+    retry(service)
+    assert slack.messages == []
 
 
 def test_slack_is_not_tried_again_after_silence(install, service, slack, monkeypatch, caplog):

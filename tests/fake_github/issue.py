@@ -15,11 +15,12 @@ PROJECT = "a project's automation"
 @dataclass(frozen=True)
 class Event:
     id: int
-    kind: str  # labeled, unlabeled, closed, reopened or comment_deleted
+    kind: str  # labeled, unlabeled, closed, reopened, or comment_deleted, which only GraphQL shows
     actor: str
     created_at: datetime
     label: object = None
     closer: object = None  # a pull request, a commit or PROJECT
+    comment_author: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ class Comment:
         """Leaves the issue's `updated_at` alone: GitHub does not promise to move it."""
         self.issue.comments.remove(self)
         del self.world.nodes[self.node_id], self.issue.repository.comments[self.id]
-        self.issue.events.append(Event(self.world.new_id(), "comment_deleted", by, self.world.now()))
+        deletion = Event(
+            self.world.new_id(), "comment_deleted", by, self.world.now(), comment_author=self.author
+        )
+        self.issue.events.append(deletion)
         return self.announce("deleted", by)
 
     @locked

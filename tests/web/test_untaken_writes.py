@@ -255,6 +255,31 @@ def test_a_refused_digest_is_shown_and_can_be_retried(service, github, admin, re
     assert "export a model" in project.issues[2].bot_comments[0].body
 
 
+def test_an_asked_answer_is_not_retried_if_it_was_called_wrong_meanwhile(
+    service, admin, project, answered, refuse
+):
+    refuse(403, "POST .*/comments$")
+    issue = project.add_issue(*ANSWERED, by="next")
+    issue.comment("/knownfix triage")
+    service.settle()
+    answered.comment("/knownfix wrong")
+    service.settle()
+    retry_all(service, admin)
+    assert not any(".float()" in comment.body for comment in issue.bot_comments)
+
+
+def test_a_dismissed_write_gets_no_thumbs_up_when_another_is_retried(service, admin, project, refuse):
+    project.open_issue(*UNKNOWN)
+    issue = project.open_issue(*WISH).issue
+    refuse(403, r"POST .*/labels|PATCH .*/issues/\d+$")
+    command = issue.comment("/knownfix label windows\n/knownfix duplicate #1").comment
+    service.settle()
+    closing, _ = dict.fromkeys(re.findall(r'name="id" value="(\d+)"', listed(admin)))
+    admin.post("/writes/dismiss", data={"csrf": admin.csrf, "id": closing})
+    retry_all(service, admin)
+    assert (issue.labels, issue.state, reactions(command)) == (["windows"], "open", ["confused"])
+
+
 def test_a_retry_does_not_post_what_was_called_wrong_meanwhile(service, admin, project, answered, refuse):
     refuse(403, "POST .*/comments$")
     issue = project.open_issue(*ANSWERED, by="next").issue

@@ -1,5 +1,6 @@
 """A maintainer's latest word holds, however late an earlier one is carried out, and reaches no further."""
 
+import math
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,6 +9,7 @@ import pytest
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import save_decision
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
+from tests.worker.test_actions import work_with_retries
 from tests.worker.test_feedback import is_still_offered
 from worker import kinds
 
@@ -127,6 +129,15 @@ def test_a_late_wrong_means_the_answer_that_its_author_saw(service, github, proj
     assert not is_still_offered(service, project)
 
 
+def test_a_retried_answer_yields_to_a_later_mute(service, github, project, say):
+    issue = project.add_issue(*ANSWERED)
+    github.faults.fail(502, on="POST .*/comments$")
+    say(issue, "triage")
+    say(issue, "mute")
+    catch_up(service)
+    assert not issue.bot_comments
+
+
 def test_only_the_team_unmutes(service, answered, say):
     say(answered, "mute")
     answered.comment("/knownfix unmute", by="reporter")
@@ -178,6 +189,43 @@ def test_right_outranks_a_thumbs_down_that_stays(service, project, answered, vot
     say(answered, "right")
     service.request(kinds.FEEDBACK, project)
     assert is_still_offered(service, project)
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+def test_right_outranks_only_the_thumbs_down_before_it(service, github, project, answered, say, is_read):
+    (comment,) = answered.bot_comments
+    comment.react("-1", by="maintainer")
+    if is_read:
+        service.request(kinds.FEEDBACK, project)
+    say(answered, "right")
+    service.request(kinds.FEEDBACK, project)
+    assert is_still_offered(service, project)
+    github.advance(2)
+    comment.react("-1", by="triager")
+    service.request(kinds.FEEDBACK, project)
+    assert not is_still_offered(service, project)
+
+
+def test_right_brings_back_an_answer_that_a_thumbs_down_removed(service, answered, voted_down, say):
+    answered.edit(body=f"{answered.body}\n\nThanks!")
+    service.settle()
+    assert not answered.bot_comments
+    say(answered, "right")
+    assert ".float()" in answered.bot_comments[0].body
+
+
+def test_a_waiting_answer_yields_to_a_thumbs_down(service, github, project, answered):
+    github.faults.fail(502, on="POST .*/comments$", times=math.inf)
+    waiting = project.open_issue(*ANSWERED, by="second").issue
+    answered.bot_comments[0].react("-1", by="maintainer")
+    work_with_retries(service, 1)
+    repository = service.repository(project)
+    with service.context.engine.begin() as connection:
+        kinds.request_job(connection, kinds.FEEDBACK, repository.id)
+    service.work()
+    github.faults.clear()
+    catch_up(service)
+    assert not any(".float()" in comment.body for comment in waiting.bot_comments)
 
 
 def test_reactions_do_not_lift_a_wrong(service, project, answered, voted_down, say):

@@ -1,16 +1,20 @@
 """A service that is restored from a backup does not bring back what maintainers have removed since."""
 
+import math
 from datetime import timedelta
 
 import pytest
+from graphql import parse, validate
 
 from knowledge.digest.weeks import last_due_week
 from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.database import copy_sqlite
 from knowledge.storage.repositories import update_repository
-from tests.support.reports import ANSWERED
+from tests.fake_github import published
+from tests.support.reports import ANSWERED, UNKNOWN
 from tests.support.service import Service
+from tests.worker.test_actions import work_with_retries
 from tests.worker.test_feedback import is_still_offered
 from worker import kinds
 from worker.config import DATABASE_FILE
@@ -62,7 +66,8 @@ def test_a_wrong_that_is_replayed_teaches_without_the_lost_decision(service, pro
         assert not is_still_offered(restored, project)
 
 
-def test_a_deleted_digest_is_not_posted_again(service, github, back_up):
+@pytest.fixture
+def digest_due(service, github):
     project = github.create_repository()
     with github.at(last_due_week(now(), DigestSettings()).start + timedelta(hours=1)):
         project.add_issue("How do I export a model?")
@@ -71,9 +76,75 @@ def test_a_deleted_digest_is_not_posted_again(service, github, back_up):
     with service.context.engine.begin() as connection:
         update_repository(connection, repository.id, added_at=now() - timedelta(days=60))
     queue_periodic_jobs(service.context)
+    return project
+
+
+def test_a_deleted_digest_is_not_posted_again(service, digest_due, back_up):
     with back_up() as restored:
         service.settle()
-        project.issues[2].bot_comments[0].delete()
+        digest_due.issues[2].bot_comments[0].delete()
         service.settle()
         restored.settle()
-    assert not project.issues[2].bot_comments
+    assert not digest_due.issues[2].bot_comments
+
+
+@pytest.mark.parametrize("deleted", ["a person's", "a reply"])
+def test_other_deletions_do_not_hold_back_the_digest(service, github, digest_due, deleted):
+    github.faults.fail(502, on="POST .*/comments$")
+    service.work()
+    standing = digest_due.issues[2]
+    standing.comment("Spam" if deleted == "a person's" else "/knownfix help")
+    service.deliver(*github.take_deliveries())
+    service.work(["live"])
+    standing.comments[-1].delete()
+    work_with_retries(service)
+    assert ["export a model" in comment.body for comment in standing.bot_comments] == [True]
+
+
+@pytest.mark.parametrize("author", ["spammer", "other-app[bot]", None])
+def test_deleting_anothers_comment_does_not_hold_back_the_answer(service, project, author):
+    issue = project.open_issue(*ANSWERED).issue
+    issue.add_comment("Spam", by=author).delete()
+    service.settle()
+    assert len(issue.bot_comments) == 1
+
+
+def test_a_deleted_reply_is_not_taken_for_the_answer(service, project):
+    issue = project.open_issue(*UNKNOWN).issue
+    issue.comment("/knownfix help")
+    service.settle()
+    issue.bot_comments[0].delete()
+    issue.edit(*ANSWERED)
+    service.settle()
+    assert len(issue.bot_comments) == 1
+
+
+def test_wrong_does_not_take_anothers_deleted_comment_for_an_answer(service, project):
+    issue = project.add_issue(*ANSWERED)
+    issue.add_comment("Spam", by="spammer").delete()
+    issue.comment("/knownfix wrong")
+    service.settle()
+    assert "suggested nothing" in issue.bot_comments[0].body
+
+
+def test_our_deleted_answer_is_found_behind_much_deleted_spam(service, github, project):
+    issue = project.open_issue(*ANSWERED).issue
+    for author in [*["spammer"] * 110, github.app.login, *["spammer"] * 110]:
+        issue.add_comment("Gone", by=author).delete()
+    service.deliver(github.take_deliveries()[0])
+    service.settle()
+    assert not issue.bot_comments
+    for query in {request.json["query"] for request in github.matching("/graphql")}:
+        assert validate(published.graphql_schema(), parse(query)) == []
+
+
+def test_without_graphql_only_a_new_issue_is_answered_at_once(service, github, project):
+    with github.at(now() - timedelta(hours=1)):
+        older = project.open_issue(*ANSWERED, by="first").issue
+    new = project.open_issue(*ANSWERED, by="second").issue
+    github.faults.fail(502, on="/graphql", times=math.inf)
+    work_with_retries(service, 1)
+    assert (len(older.bot_comments), len(new.bot_comments)) == (0, 1)
+    github.faults.clear()
+    work_with_retries(service)
+    assert len(older.bot_comments) == 1

@@ -1,13 +1,19 @@
 """Posting, editing and withdrawing our comments."""
 
+from datetime import timedelta
+
 from knowledge.storage.actions import LoggedAction, actions, list_actions
+from knowledge.storage.columns import now
+from knowledge.storage.issues import load_issue
 from knowledge.storage.threads import delete_comment
+from worker.actions.deletions import MAY_BE_DELETED, unexplained_deletions
 from worker.actions.log import REPLACED, Action, Attempt, NotNeededError
-from worker.github.errors import RefusedError
+from worker.github.errors import GitHubError, RefusedError
 from worker.github.payloads import marker
 
-MAY_BE_DELETED = "A comment was deleted here, and it may have been this one."
 MAX_COMMENT_CHARACTERS = 65_000
+# Too short for a comment to be posted, deleted and lost in a restore, so it need not wait for GraphQL.
+JUST_NOW = timedelta(minutes=5)
 
 
 class SetComment(Action):
@@ -70,16 +76,27 @@ class SetComment(Action):
         return [version for version in versions if version.state == "done"]
 
     def _may_have_been_deleted(self, attempt: Attempt, done: list[LoggedAction]) -> bool:
-        """A comment that the log does not know leaves only an event, which does not say whose it was."""
         if not (self.command or attempt.logged.addressee is not None):
             return False
-        deletions = [event for event in attempt.reader.events(self.number) if event.kind == "comment_deleted"]
+        try:
+            deletions = unexplained_deletions(attempt.context, attempt.repository, self.number)
+        except GitHubError:
+            if self._answers_something_new(attempt):
+                return False
+            raise
         if sent := [write.attempted_at for write in done if write.attempted_at]:
             since = sent[-1].replace(microsecond=0)  # the log accounts for what happened until then
             deletions = [
                 e for e in deletions if e.created_at >= since and e.actor != attempt.context.app.login
             ]
         return any(self.is_older_than(event, attempt) for event in deletions)
+
+    def _answers_something_new(self, attempt: Attempt) -> bool:
+        if self.command:
+            return now() - self.command.written_at < JUST_NOW
+        with attempt.context.engine.connect() as connection:
+            issue = load_issue(connection, attempt.repository.id, self.number)
+        return bool(issue and issue.created_at and now() - issue.created_at < JUST_NOW)
 
 
 class RedactComment(Action):

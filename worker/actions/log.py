@@ -21,6 +21,8 @@ from worker.kinds import ACTION
 INSTALLATION_LIMITS = {timedelta(seconds=61): 78, timedelta(minutes=61): 490}
 REPOSITORY_LIMITS = {timedelta(minutes=61): 400}
 REPLACED = "A later version replaces it."
+OVERRULED = "A later `mute` or `wrong` overrules it."
+DISMISSED = "Dismissed."
 
 
 class NotNeededError(Exception):

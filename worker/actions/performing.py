@@ -3,13 +3,14 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from knowledge.storage.actions import ActionState, list_actions, update_action
+from knowledge.storage.actions import ANSWER_SLOT, ActionState, list_actions, update_action
 from knowledge.storage.installations import save_quota_left
 from knowledge.storage.jobs import Job
+from knowledge.storage.lessons import load_lessons
 from worker.actions.comments import RedactComment, SetComment
 from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
-from worker.actions.log import Action, Attempt, NotNeededError, NotYetError
-from worker.actions.reactions import React
+from worker.actions.log import OVERRULED, Action, Attempt, NotNeededError, NotYetError
+from worker.actions.reactions import React, commands_since
 from worker.context import Context
 from worker.digest.slack import SendToSlack
 from worker.digest.standing_issue import PostDigest
@@ -60,14 +61,32 @@ def perform_action(context: Context, job: Job) -> timedelta | None:
 
 
 def _perform(action: Action, attempt: Attempt) -> int | None:
-    if attempt.logged.addressee is None:
-        return action.perform(attempt)
-    repository = refresh_settings(attempt.context, attempt.repository)
-    with attempt.context.engine.connect() as connection:
-        reason = reason_to_hold_back(connection, repository, attempt.logged)
+    reason = _reason_not_to_send(action, attempt)
     if not reason:
         return action.perform(attempt)
     if attempt.logged.attempted_at:
         with suppress(NotNeededError):
             return action.recover(attempt)
     raise NotNeededError(reason)
+
+
+def _reason_not_to_send(action: Action, attempt: Attempt) -> str | None:
+    if attempt.logged.addressee is None:
+        return OVERRULED if isinstance(action, SetComment) and _is_overruled(action, attempt) else None
+    repository = refresh_settings(attempt.context, attempt.repository)
+    with attempt.context.engine.connect() as connection:
+        return reason_to_hold_back(connection, repository, attempt.logged)
+
+
+def _is_overruled(answer: SetComment, attempt: Attempt) -> bool:
+    """An answer that a maintainer asked for yields only to a newer word."""
+    if not (answer.slot == ANSWER_SLOT and answer.command and answer.body):
+        return False
+    with attempt.context.engine.connect() as connection:
+        later = commands_since(connection, attempt.repository.id, answer.number, answer.command.id)
+        lessons = load_lessons(connection, attempt.repository.id, "wrong")
+    return "mute" in later or any(
+        lesson.subject in answer.suggestions and lesson.fingerprint == answer.fingerprint
+        for lesson in lessons
+        if lesson.fingerprint and lesson.taught_at > attempt.logged.recorded_at
+    )

@@ -10,7 +10,16 @@ from classifier.secrets import shortened
 from knowledge.quoting import plain
 from knowledge.storage.actions import LoggedAction, actions, list_actions
 from worker.actions.comments import SetComment
-from worker.actions.log import Action, Attempt, NotNeededError, NotYetError, command_key, record
+from worker.actions.log import (
+    DISMISSED,
+    OVERRULED,
+    Action,
+    Attempt,
+    NotNeededError,
+    NotYetError,
+    command_key,
+    record,
+)
 from worker.github.errors import RefusedError
 
 MAX_CAUSE_CHARACTERS = 300
@@ -36,9 +45,9 @@ class React(Action):
             )
             if any(write.status == "pending" for write in writes):
                 raise NotYetError
-            if writes and all(write.state == "skipped" and not write.slot for write in writes):
+            if writes and all(map(_has_yielded, writes)):
                 raise NotNeededError("Nothing came of the command.")
-            untaken = [write for write in writes if write.status in ("refused", "failed")]
+            untaken = [write for write in writes if _is_untaken(write)]
             # Where a reply could not be posted, another would fare no better.
             self._explain(connection, attempt, [w for w in untaken if w.slot != reply_slot(self.comment_id)])
         try:
@@ -63,6 +72,15 @@ class React(Action):
         if body != (SetComment.model_validate_json(said[-1].payload).body if said else None):
             notice = SetComment(number=self.number, slot=slot, body=body)
             record(connection, attempt.repository, f"{slot}:{uuid4().hex}", notice)
+
+
+def _has_yielded(write: LoggedAction) -> bool:
+    """To a newer word. A comment that a later version replaces has served its command."""
+    return write.state == "skipped" and (not write.slot or write.remark == OVERRULED)
+
+
+def _is_untaken(write: LoggedAction) -> bool:
+    return write.status in ("refused", "failed") or (write.remark or "").startswith(DISMISSED)
 
 
 def commands_since(connection: Connection, repository_id: int, number: int, comment_id: int) -> set[str]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, update_action
 from knowledge.storage.issues import load_issue
 from knowledge.storage.repositories import Repository
-from worker.actions.log import command_key, queue_action
+from worker.actions.log import DISMISSED, command_key, queue_action
 from worker.kinds import request_triage
 
 
@@ -36,5 +36,5 @@ def retry_write(connection: Connection, repository: Repository, write: LoggedAct
 
 
 def dismiss_write(connection: Connection, repository: Repository, write: LoggedAction) -> None:
-    update_action(connection, write.id, state="skipped", remark=f"Dismissed. {write.cause or ''}".strip())
+    update_action(connection, write.id, state="skipped", remark=f"{DISMISSED} {write.cause or ''}".strip())
     queue_action(connection, repository, write.id)  # so that a parked job ends

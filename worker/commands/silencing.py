@@ -5,13 +5,13 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from knowledge.storage.actions import ANSWER_SLOT, list_actions
-from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
 from knowledge.storage.repositories import lock_repository
 from knowledge.triage import triage
 from worker.actions.comments import SetComment
+from worker.actions.deletions import unexplained_deletions
 from worker.answering import decision_of, reconsider_waiting
 from worker.commands.request import CannotError, Request, command_comment
 from worker.github.payloads import marker
@@ -41,8 +41,8 @@ def _recall_decision(request: Request) -> None:
     with context.engine.connect() as connection:
         if load_decision(connection, repository.id, number):
             return
-    if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or any(
-        event.kind == "comment_deleted" for event in request.github.events(number)
+    if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or unexplained_deletions(
+        context, repository, number
     ):
         issue = request.issue.to_issue()
         result = triage(issue, context.library.history(repository), request.settings)
@@ -77,15 +77,16 @@ def right(request: Request) -> None:
         same = [lesson for lesson in lessons if (lesson.subject, lesson.fingerprint) in lifted]
         for lesson in {*own, *same}:
             drop_lessons(connection, repository_id, lesson.number, kind="wrong", subject=lesson.subject)
-        for number in {request.number, *(lesson.number for lesson in same)}:
-            # The thumbs-down may stay on the comment, and would teach the same again.
-            if (voted := load_decision(connection, repository_id, number)) and voted.rejected_by:
-                save_decision(connection, repository_id, replace(voted, rejected_by=(), revised_at=now()))
         if decision and decision.intended == "withdrawn":
             reasons = ("It was called wrong, and that was taken back.", *decision.reasons)
-            restored = replace(decision, intended="held", reasons=reasons, rejected_by=())
-            save_decision(connection, repository_id, restored)
-            _decide_again(connection, request)
+            save_decision(connection, repository_id, replace(decision, intended="held", reasons=reasons))
+        written_at = command_comment(request.comment).written_at
+        for number in {request.number, *(lesson.number for lesson in same)}:
+            # A thumbs-down, read or not, may stay on the comment, and would teach the same again.
+            if voted := load_decision(connection, repository_id, number):
+                cleared = replace(voted, rejected_by=(), called_right_at=written_at)
+                save_decision(connection, repository_id, cleared)
+        _decide_again(connection, request)
 
 
 def mute(request: Request) -> None:
@@ -96,11 +97,11 @@ def mute(request: Request) -> None:
 def unmute(request: Request) -> None:
     with request.context.engine.begin() as connection:
         drop_lessons(connection, request.repository.id, request.number, kind="mute")
-        # An issue from before the installation has no decision, and gets no answer unasked.
-        if load_decision(connection, request.repository.id, request.number):
-            _decide_again(connection, request)
+        _decide_again(connection, request)
 
 
 def _decide_again(connection: Connection, request: Request) -> None:
-    if issue := load_issue(connection, request.repository.id, request.number):
+    """An issue from before the installation has no decision, and gets no answer unasked."""
+    issue = load_issue(connection, request.repository.id, request.number)
+    if issue and load_decision(connection, request.repository.id, request.number):
         request_triage(connection, request.repository.id, issue)

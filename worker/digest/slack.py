@@ -10,6 +10,7 @@ from knowledge.storage.actions import update_action
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
 from worker.actions.log import Action, Attempt, NotNeededError
+from worker.digest.standing_issue import check_still_current
 from worker.github.payloads import RepositoryJson
 from worker.refresh import refresh_settings
 
@@ -41,6 +42,7 @@ class SendToSlack(Action):
             raise NotNeededError("The Slack webhook is no longer set.")
         if attempt.logged.attempted_at:
             raise NotNeededError("Slack gave no clear answer, and may have the message.")
+        check_still_current(attempt)
         _check_still_wanted(attempt)
         _note(attempt, may_be_sent=True)
         try:

@@ -3,7 +3,7 @@
 from knowledge.digest.weeks import WEEK, last_due_week
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
-from worker.actions.comments import MAY_BE_DELETED
+from worker.actions.deletions import MAY_BE_DELETED, unexplained_deletions
 from worker.actions.log import Action, Attempt, NotNeededError
 from worker.github.payloads import marker
 
@@ -14,6 +14,11 @@ INTRODUCTION = (
 )
 
 
+def check_still_current(attempt: Attempt) -> None:
+    if now() - attempt.logged.recorded_at > WEEK:
+        raise NotNeededError("A later week is due.")
+
+
 class PostDigest(Action):
     slot: str
     body: str
@@ -22,8 +27,7 @@ class PostDigest(Action):
         settings = settings_of(attempt.repository)
         if settings.mode != "live" or not settings.digest.enabled:
             raise NotNeededError("The settings have switched the digest off.")
-        if now() - attempt.logged.recorded_at > WEEK:
-            raise NotNeededError("A later week is due.")
+        check_still_current(attempt)
         # Asked of GitHub each time, which also covers an unclear reply and a deleted issue.
         standing = marker("digest")
         number = attempt.reader.find_own_issue(attempt.context.app.login, standing)
@@ -31,6 +35,7 @@ class PostDigest(Action):
         if posted := attempt.reader.find_own_comment(number, marker(self.slot)):
             return posted
         due = last_due_week(attempt.logged.recorded_at, settings.digest).due
-        if any(e.kind == "comment_deleted" and e.created_at >= due for e in attempt.reader.events(number)):
+        deletions = unexplained_deletions(attempt.context, attempt.repository, number, holds_digests=True)
+        if any(deletion.created_at >= due for deletion in deletions):
             raise NotNeededError(MAY_BE_DELETED)
         return attempt.writer().create_comment(number, f"{self.body}\n\n{marker(self.slot)}")

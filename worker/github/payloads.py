@@ -15,6 +15,11 @@ def marker(slot: str) -> str:
     return f"{MARKER_START}:{slot} -->"
 
 
+def rest_login(actor: dict[str, str] | None) -> str | None:
+    """Of GraphQL's `{ login type: __typename }`, which leaves "[bot]" off an App's."""
+    return actor["login"] + ("[bot]" if actor["type"] == "Bot" else "") if actor else None
+
+
 class AppJson(GitHubJson):
     id: int
     client_id: str = ""

@@ -9,7 +9,24 @@ from urllib.parse import quote
 
 from worker.github.api import Api
 from worker.github.errors import RefusedError
-from worker.github.payloads import OwnedJson, PostedComment, PostedIssue
+from worker.github.payloads import OwnedJson, PostedComment, PostedIssue, rest_login
+
+_DELETIONS = """
+query($owner: String!, $name: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) {
+      timelineItems(first: 100, after: $after, itemTypes: [COMMENT_DELETED_EVENT]) {
+        pageInfo { hasNextPage endCursor }
+        nodes {
+          ... on CommentDeletedEvent {
+            createdAt actor { login type: __typename } deletedCommentAuthor { login type: __typename }
+          }
+        }
+      }
+    }
+  }
+}
+"""
 
 
 class Access(IntEnum):
@@ -27,10 +44,10 @@ class Reaction:
 
 @dataclass(frozen=True, slots=True)
 class IssueEvent:
-    kind: str  # such as labeled, unlabeled, reopened or comment_deleted
+    kind: str  # such as labeled, unlabeled or reopened
     actor: str | None
     created_at: datetime
-    label: str | None
+    label: str | None = None
 
 
 class RepositoryClient:
@@ -96,9 +113,30 @@ class RepositoryClient:
         )
         return sorted(events, key=lambda event: event.created_at)
 
-    def find_own_comment(self, number: int, marker: str) -> int | None:
+    def comment_deletions(self, number: int, author: str) -> list[IssueEvent]:
+        """Of that author's comments. Only GraphQL tells."""
+        owner, name = self.name.split("/")
+        deletions, after = [], None
+        while True:
+            found = self.api.graphql(_DELETIONS, owner=owner, name=name, number=number, after=after)
+            if not (issue := (found["repository"] or {}).get("issue")):
+                return []
+            page = issue["timelineItems"]
+            deletions += [
+                IssueEvent("deleted", rest_login(node["actor"]), datetime.fromisoformat(node["createdAt"]))
+                for node in page["nodes"]
+                if node and rest_login(node["deletedCommentAuthor"]) == author
+            ]
+            if not page["pageInfo"]["hasNextPage"]:
+                return deletions
+            after = page["pageInfo"]["endCursor"]
+
+    def own_comments(self, number: int) -> Iterator[PostedComment]:
         comments = map(PostedComment.model_validate, self.api.pages(f"{self.path}/issues/{number}/comments"))
-        return next((c.id for c in comments if marker in c.body and self._is_ours(c)), None)
+        return filter(self._is_ours, comments)
+
+    def find_own_comment(self, number: int, marker: str) -> int | None:
+        return next((comment.id for comment in self.own_comments(number) if marker in comment.body), None)
 
     def find_own_issue(self, login: str, marker: str) -> int | None:
         issues = map(

@@ -136,11 +136,12 @@ def _change(change):
 
 def _event(event):
     return {
-        "__typename": f"{event.kind.title()}Event",
+        "__typename": f"{event.kind.title().replace('_', '')}Event",
         "actor": _actor(event.actor),
         "createdAt": stamp(event.created_at),
         "label": event.label and _label(event.label),
         "closer": event.closer and _change(event.closer),
+        "deletedCommentAuthor": _actor(event.comment_author),
     }
 
 

@@ -97,7 +97,8 @@ def update_issue(repository, number):
 @routes.get("/issues/<int:number>/events")
 @needs("issues")
 def list_events(repository, number):
-    return page_of(_issue(repository, number).events, lambda event: issues.event(repository, event))
+    events = [event for event in _issue(repository, number).events if event.kind != "comment_deleted"]
+    return page_of(events, lambda event: issues.event(repository, event))
 
 
 @routes.get("/issues/<int:number>/labels")
