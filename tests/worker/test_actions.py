@@ -95,12 +95,12 @@ def test_work_that_keeps_failing_is_parked_and_can_be_retried(service, github, p
 
 def test_a_label_is_never_created_nor_put_back(service, project):
     issue = project.open_issue("Something").issue
-    log_action(service, project, "first", AddLabels(number=issue.number, labels=("needs: info", "unknown")))
+    log_action(service, project, "first", AddLabels(number=issue.number, labels=("module: cuda", "unknown")))
     service.settle()
-    assert issue.labels == ["needs: info"] and "unknown" not in project.labels
-    issue.unlabel("needs: info")
+    assert issue.labels == ["module: cuda"] and "unknown" not in project.labels
+    issue.unlabel("module: cuda")
     service.settle()
-    log_action(service, project, "second", AddLabels(number=issue.number, labels=("needs: info",)))
+    log_action(service, project, "second", AddLabels(number=issue.number, labels=("module: cuda",)))
     service.settle()
     assert issue.labels == []
 
