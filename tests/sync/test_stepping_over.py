@@ -14,7 +14,6 @@ from tests.sync.test_backfill import GUIDE, add_issues, is_page_of_threads
 from tests.sync.test_catch_up import rewind
 from worker.github.errors import RateLimitedError, UnavailableError
 from worker.kinds import TRIAGE
-from worker.sync.audit import AUDIT_EVERY
 
 
 def asks_for(text):
@@ -47,19 +46,33 @@ def test_the_backfill_steps_over_a_thread_and_returns_to_it(github, project, bot
     assert 80 in bot.threads()
 
 
-def test_a_thread_that_cannot_even_be_named_is_sought_daily(github, project, bot, last_week):
+def test_a_thread_that_breaks_the_list_itself_is_named_too(github, project, bot, last_week):
     with last_week():
-        github.faults.break_item((add_issues(project, 3)[1], "number"))
+        bad = add_issues(project, 130)[9]
+        project.add_issue("Mend it", pull_request=True)
+    github.faults.break_item((bad, "number"))
 
     bot.sync()
-    bot.sync()
-    assert list(bot.threads()) == [1, 3] and "number it does not give" in bot.repository.sync_error
+    assert bot.threads().keys() == set(range(1, 131)) - {10}
+    assert bot.repository.sync_error == "Stepped over what GitHub fails on: #10"
     for query in {request.json["query"] for request in github.matching("/graphql")}:
         assert validate(published.graphql_schema(), parse(query)) == []
 
-    rewind(bot, "unnamed_at", AUDIT_EVERY)
     mend(github, bot)
-    assert list(bot.threads()) == [1, 2, 3]
+    assert 10 in bot.threads()
+
+
+def test_a_list_that_always_fails_stops_neither_the_backfill_nor_catching_up(github, project, bot, last_week):
+    github.faults.fail(502, on=asks_for("issues(first"), times=math.inf)
+    with last_week():
+        add_issues(project, 3)
+    bot.sync()
+    github.advance()
+    project.add_issue("It crashes")
+    github.requests.clear()
+    bot.sync()
+    assert (list(bot.threads()), len(bot.queued(TRIAGE))) == ([1, 2, 3, 4], 1)
+    assert not bot.repository.sync_error and not github.matching(asks_for("issue(number: 1)"))
 
 
 def test_catching_up_steps_over_a_new_issue_and_triages_it_later(github, project, bot):
@@ -176,15 +189,23 @@ def test_a_release_is_stepped_over_and_its_gap_is_filled(github, project, bot):
     assert len(bot.read(load_releases, bot.repository.id)) == 104
 
 
-@pytest.mark.parametrize(("failing", "stage"), [(asks_for("releases("), "releases"), ("/git/trees", "docs")])
-def test_releases_or_docs_that_never_come_stop_nothing(github, project, bot, failing, stage):
+@pytest.mark.parametrize(
+    ("status", "failing", "said"),
+    [
+        (504, asks_for("releases("), "finish the releases"),
+        (504, "/git/trees", "finish the docs"),
+        (422, "/git/trees", "read the docs"),
+        (504, "/labels", "finish the labels"),
+    ],
+)
+def test_labels_releases_or_docs_that_never_come_stop_nothing(github, project, bot, status, failing, said):
     project.push({"README.md": GUIDE})
     project.publish_release("v1.0")
-    github.faults.fail(504, on=failing, times=math.inf)
+    github.faults.fail(status, on=failing, times=math.inf)
     bot.sync()
     project.add_issue("It crashes")
     assert bot.run_job() is None
-    assert bot.threads() and f"Could not finish the {stage}" in bot.repository.sync_error
+    assert bot.threads() and f"Could not {said}" in bot.repository.sync_error
 
     mend(github, bot)
     assert bot.read(load_releases, bot.repository.id) and bot.read(stored_versions, bot.repository.id)

@@ -61,7 +61,7 @@ def test_rate_limits_and_outages_are_waited_out(github, project, tmp_path):
     project.add_issue("It crashes")
     context = Context(Config(home=tmp_path, GITHUB_API_URL=github.api_url, DATABASE_URL=None))
     github.faults.limit_secondary(429, retry_after=1, on="/labels")
-    github.faults.fail(502, on="/labels")
+    github.faults.fail(502, on="/labels|/graphql", times=2)
     told = []
 
     repository = sync_by_token(context, "Example/Project", github.token, no_progress, told.append)

@@ -33,6 +33,11 @@ class Reply:
     headers: Mapping[str, str]  # names in lower case
     data: Any
 
+    @property
+    def next_page(self) -> str | None:
+        links = requests.utils.parse_header_links(self.headers.get("link", ""))
+        return next((link["url"] for link in links if link.get("rel") == "next"), None)
+
 
 def _hides_a_detail(error: Mapping[str, Any]) -> bool:
     """Part of one item of a list, such as the project that closed an issue, which the App may not see."""
@@ -67,11 +72,9 @@ class Api:
         reply = self.request("GET", path, parameters={"per_page": PAGE_SIZE, **parameters})
         while True:
             yield from reply.data[inside] if inside else reply.data
-            links = requests.utils.parse_header_links(reply.headers.get("link", ""))
-            following = next((link["url"] for link in links if link.get("rel") == "next"), None)
-            if not following:
+            if not reply.next_page:
                 return
-            reply = self.request("GET", following)
+            reply = self.request("GET", reply.next_page)
 
     def graphql(self, query: str, **variables: object) -> Any:
         """The `data` of a complete reply, in which whatever is not found or hidden from us is null."""

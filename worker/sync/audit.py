@@ -82,7 +82,7 @@ def _compare_page(source: Source, state: SyncState) -> tuple[SyncState, bool]:
 
 def _step_over(source: Source, state: SyncState) -> tuple[SyncState, bool]:
     for number in _next_page(source, state):
-        state = replace(state.without_thread(number), cursor=str(number), done=state.done + 1)
+        state = replace(state.without_threads([number]), cursor=str(number), done=state.done + 1)
     return state, True
 
 

@@ -1,7 +1,9 @@
 """Finding the commands that no delivery told of. Their jobs check the rights, as for any command."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from datetime import datetime
 
+from knowledge.storage.columns import now
 from knowledge.storage.issues import load_issue
 from worker.actions.reactions import reply_slot
 from worker.commands.parsing import find_commands
@@ -27,7 +29,7 @@ def missed_commands(source: Source, threads: Sequence[ThreadJson]) -> list[tuple
     ]
 
 
-def _unheard(source: Source, thread: ThreadJson) -> Iterator[ThreadCommentJson]:
+def _unheard(source: Source, thread: ThreadJson) -> list[ThreadCommentJson]:
     """A comment is stored together with its job, so one that is stored has been dealt with."""
     since = source.repository.added_at
     if thread.is_our_digest and (read_until := sync_state(source.repository).complete_until):
@@ -44,7 +46,22 @@ def _unheard(source: Source, thread: ThreadJson) -> Iterator[ThreadCommentJson]:
         with source.engine.connect() as connection:
             stored = load_issue(connection, source.repository.id, thread.number)
         heard = {comment.id for comment in stored.comments} if stored else set()
-        yield from (comment for comment in commanding if comment.id not in heard)
+        commanding = [comment for comment in commanding if comment.id not in heard]
+    if commanding and (moved_at := _moved_at(source, thread)):
+        # Until then its commands meant another repository's labels and numbers.
+        return [comment for comment in commanding if comment.created_at and comment.created_at > moved_at]
+    return commanding
+
+
+def _moved_at(source: Source, thread: ThreadJson) -> datetime | None:
+    """When the issue came here from another repository, with its comments."""
+    try:
+        events = source.insist(lambda: source.client.events(thread.number))
+    except RefusedError as refusal:
+        if refusal.is_gone:  # deleted just now
+            return now()
+        raise
+    return max((event.created_at for event in events if event.kind == "transferred"), default=None)
 
 
 def _is_acknowledged(source: Source, thread: ThreadJson, comment: ThreadCommentJson) -> bool:

@@ -10,7 +10,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import get_repository, update_repository
 from worker.github.errors import GitHubError, RateLimitedError, RefusedError, UnavailableError
-from worker.sync.audit import AUDIT_EVERY, audit
+from worker.sync.audit import audit
 from worker.sync.docs import fetch_docs, read_docs
 from worker.sync.missed_issues import note_new_issues
 from worker.sync.paging import retry_each
@@ -25,7 +25,7 @@ PAUSE_AFTER_FAILURE = timedelta(seconds=2)
 
 def _read_labels(source: Source, state: SyncState) -> Iterator[SyncState]:
     source.keep_reserve("core")
-    names = source.client.label_names()
+    names = source.insist(source.client.label_names)
     with source.engine.begin() as connection:
         update_repository(connection, source.repository.id, label_names=names)
     yield replace(state, done=len(names), total=len(names))
@@ -49,7 +49,7 @@ _STAGES: dict[Stage, Callable[[Source, SyncState], Iterator[SyncState]]] = {
     "docs": read_docs,
     "audit": audit,
 }
-# These may need the Contents permission, which an operator may withhold.
+# A refusal of these stops nothing. They may need the Contents permission, which an operator may withhold.
 _OPTIONAL: frozenset[Stage] = frozenset({"retries", "releases", "docs"})
 
 
@@ -92,13 +92,13 @@ def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
     names = list(_STAGES)
     for stage in names[names.index(state.stage) :]:
         if stage != state.stage:
-            state = replace(state, stage=stage, cursor=None, done=0, total=0)
+            state = replace(state, stage=stage, cursor=None, listed=None, done=0, total=0)
             yield state
         try:
             for state in _STAGES[stage](source, state):  # noqa: B020
                 yield state
         except RefusedError as refusal:
-            if stage not in _OPTIONAL or refusal.status != 403:
+            if stage not in _OPTIONAL:
                 raise
             state = state.with_trouble(f"Could not read the {stage}. {refusal}")
         except QueryFailedError as failure:
@@ -113,8 +113,6 @@ def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
 
 def _begun(source: Source, state: SyncState) -> SyncState:
     state = replace(state, started_at=now(), troubles={}, troubled_before=tuple(state.troubles))
-    if state.unnamed_at and now() - state.unnamed_at >= AUDIT_EVERY:
-        state = replace(state, complete_until=None, unnamed_at=None)  # only a backfill meets it again
     with source.engine.connect() as connection:
         if not state.audited_at and not count_issues(connection, source.repository.id):
             state = replace(state, audited_at=now())  # all that will be stored comes from GitHub

@@ -1,6 +1,6 @@
 """Where a repository's sync stands. It is saved after every page, so any process can carry on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal, Self
@@ -46,13 +46,18 @@ class SyncState:
     troubled_before: tuple[Stage, ...] = ()  # in the round before
     unread_threads: tuple[int, ...] = ()  # GitHub fails on these
     unread_docs: Mapping[str, str] = field(default_factory=dict)  # likewise: path to version
-    unnamed_at: datetime | None = None  # when it failed even to give a thread's number
+    listed: tuple[int, ...] | None = None  # while REST lists the threads: those of its page still to be read
     missed: tuple[int, ...] = ()  # new issues that may await their triage
     waits: int = 0  # how often those have been held back for a command
     docs_commit: str | None = None
     audited_at: datetime | None = None  # None while an imported history is unchecked
     audit_paused_at: str | None = None  # its cursor, while it waits for quota
     surplus: int = 0  # issues stored less issues on GitHub, when nothing was known to be amiss
+
+    @property
+    def since(self) -> str | None:
+        """From when this round reads changes; None if it reads everything."""
+        return self.complete_until and (self.complete_until - CLOCK_MARGIN).isoformat(timespec="seconds")
 
     @property
     def pace(self) -> Pace:
@@ -81,15 +86,14 @@ class SyncState:
     def with_trouble(self, trouble: str) -> Self:
         return replace(self, troubles={**self.troubles, self.stage: trouble})
 
-    def without_thread(self, number: int) -> Self:
-        return replace(self, unread_threads=tuple(dict.fromkeys((*self.unread_threads, number))))
+    def without_threads(self, numbers: Iterable[int]) -> Self:
+        return replace(self, unread_threads=tuple(dict.fromkeys((*self.unread_threads, *numbers))))
 
     @property
     def problem(self) -> str | None:
         """All that is left out, for the operator."""
         unread = [*(f"#{number}" for number in sorted(self.unread_threads)), *sorted(self.unread_docs)]
-        named = ["an issue whose number it does not give"] if self.unnamed_at else []
-        named += unread[:MAX_NAMED]
+        named = unread[:MAX_NAMED]
         more = f" and {len(unread) - MAX_NAMED} more" if len(unread) > MAX_NAMED else ""
         stepped_over = [f"Stepped over what GitHub fails on: {', '.join(named)}{more}"] if named else []
         return "; ".join((*stepped_over, *self.troubles.values())) or None

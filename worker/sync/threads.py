@@ -14,6 +14,7 @@ from knowledge.storage.threads import merge_threads
 from worker.commands.queueing import queue_commands
 from worker.sync.gone import delete_gone, lift_tombstones, wrongly_buried
 from worker.sync.label_events import mark_label_events
+from worker.sync.listing import begin_listing, take_listed
 from worker.sync.missed_commands import missed_commands
 from worker.sync.missed_issues import note_new_issues
 from worker.sync.paging import turn_pages
@@ -43,6 +44,10 @@ def reread_threads(source: Source, numbers: Sequence[int]) -> bool:
 
 
 def _read_page(source: Source, state: SyncState) -> tuple[SyncState, bool]:
+    if state.listed is not None:
+        numbers, state, has_more = take_listed(source, state)
+        reread_threads(source, numbers)
+        return note_new_issues(source, state, numbers), has_more
     asked_at = now()
     page = _page(source, state, "nodes { ...Thread }", THREAD_FRAGMENTS)
     _store(source, page["nodes"], asked_at)
@@ -51,24 +56,24 @@ def _read_page(source: Source, state: SyncState) -> tuple[SyncState, bool]:
 
 
 def _step_over(source: Source, state: SyncState) -> tuple[SyncState, bool]:
+    if state.listed is not None:
+        numbers, state, has_more = take_listed(source, state)
+        return state.without_threads(numbers), has_more
     try:
         page = _page(source, state, "nodes { number }")
     except QueryFailedError:
-        return _past(replace(state, unnamed_at=now()), _page(source, state, ""), 1)
-    for node in filter(None, page["nodes"]):
-        state = state.without_thread(node["number"])
-    return _past(state, page, 1)
+        return begin_listing(source, state), True
+    return _past(state.without_threads(node["number"] for node in page["nodes"] if node), page, 1)
 
 
 def _page(source: Source, state: SyncState, nodes: str, fragments: str = "") -> Any:
-    since = state.complete_until and (state.complete_until - CLOCK_MARGIN).isoformat(timespec="seconds")
     return source.query(
         _PAGE.format(nodes=nodes),
         fragments,
         size=("Int!", state.page_size),
         cursor=("String", state.cursor),
-        order=("IssueOrderField!", "UPDATED_AT" if since else "CREATED_AT"),
-        filter=("IssueFilters", {"since": since} if since else {}),
+        order=("IssueOrderField!", "UPDATED_AT" if state.since else "CREATED_AT"),
+        filter=("IssueFilters", {"since": state.since} if state.since else {}),
     )["issues"]
 
 
