@@ -8,17 +8,28 @@ from datetime import timedelta
 from classifier.secrets import mask_secrets
 from knowledge.search.embedder import EmbedderError
 from knowledge.storage import jobs
+from knowledge.storage.installations import installation_state
 from knowledge.storage.jobs import Job, Queue
+from knowledge.storage.removals import RETRACT
 from worker.config import ConfigError
 from worker.context import Context
 from worker.github.errors import GitHubError, RateLimitedError
 from worker.handlers import HANDLERS
+from worker.installations import SUSPENDED
+from worker.kinds import COMMAND
 from worker.runs import Run, RunEndedError, StoppingError, Timing
 
 log = logging.getLogger(__name__)
 
 MAX_ERROR_CHARACTERS = 1000
 OPERATOR_RETRY = timedelta(minutes=1)
+# The catch-up after a suspension would not find these again. It resumes them before it reads anything.
+OUTLAST_SUSPENSION = frozenset({COMMAND.name, RETRACT.name})
+SUSPENDED_RETRY = timedelta(minutes=5)
+
+
+class _SuspendedError(Exception):
+    pass
 
 
 def run_next_job(
@@ -42,12 +53,24 @@ def run_job(context: Context, run: Run) -> None:
         jobs.running_origin.reset(origin)
 
 
+def _is_wanted(context: Context, job: Job) -> bool:
+    if job.repository_id is None or (repository := context.repository(job.repository_id)).active:
+        return True
+    if job.kind in OUTLAST_SUSPENSION:
+        with context.engine.connect() as connection:
+            if installation_state(connection, repository.installation_id or 0) == "suspended":
+                raise _SuspendedError
+    return False
+
+
 def _run(context: Context, job: Job) -> None:
     try:
-        wanted = job.repository_id is None or context.repository(job.repository_id).active
-        again_in = HANDLERS[job.kind](context, job) if wanted else None
+        again_in = HANDLERS[job.kind](context, job) if _is_wanted(context, job) else None
     except RunEndedError:
         raise
+    except _SuspendedError:
+        with context.engine.begin() as connection:
+            jobs.postpone(connection, job, SUSPENDED_RETRY, SUSPENDED)
     except StoppingError as error:
         with context.engine.begin() as connection:
             jobs.postpone(connection, job, timedelta(), str(error))

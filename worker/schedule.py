@@ -39,6 +39,14 @@ def queue_periodic_jobs(context: Context) -> None:
         jobs.ask_for_parked(connection, kinds.DIGEST)  # each week's is queued only once
 
 
+def catch_up(context: Context) -> None:
+    """A worker that starts may end an outage, and a missed `wrong` should not wait for the next round."""
+    if context.credentials:
+        with context.engine.begin() as connection:
+            for repository in list_repositories(connection, repositories.c.active):
+                kinds.request_job(connection, kinds.SYNC, repository.id)
+
+
 def _queue_due(
     connection: Connection, kind: JobKind, interval: timedelta, subjects: list[int | None]
 ) -> None:

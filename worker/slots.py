@@ -17,7 +17,7 @@ from knowledge.storage.jobs import Queue
 from worker.context import Context
 from worker.running import run_job
 from worker.runs import Run, Timing
-from worker.schedule import queue_periodic_jobs
+from worker.schedule import catch_up, queue_periodic_jobs
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +36,8 @@ class Slots:
         self._hung: list[threading.Thread] = []
 
     def start(self) -> None:
+        with _logging_errors():
+            catch_up(self._context)
         for queue in self._rings:
             for _ in range(THREADS[queue]):
                 self._open_slot(queue)

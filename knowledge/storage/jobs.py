@@ -248,6 +248,12 @@ def postpone(connection: Connection, job: Job, delay: timedelta, reason: str | N
     _update(connection, job, state="waiting", attempts=attempts, due_at=now() + delay, error=reason)
 
 
+def resume(connection: Connection, repository_id: int, reason: str) -> None:
+    """What held up the repository's jobs for this reason is over. They start in the order of their making."""
+    held = jobs.update().filter_by(repository_id=repository_id, state="waiting", error=reason)
+    connection.execute(held.values(due_at=now(), error=None))
+
+
 def fail(connection: Connection, job: Job, error: str, *, crashed: bool = False) -> None:
     _update(connection, job, **_failure(job, error, crashed))
 

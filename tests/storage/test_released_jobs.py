@@ -18,7 +18,8 @@ INSERT INTO jobs (key, kind, queue, repository_id, party, lane, payload, origin,
 VALUES
     ('a', 'triage', 'live', 1, '1', 'a', '{"number": 7}', '', 'waiting', false, 2, '2020-01-01 00:00:00'),
     ('b', 'sync', 'slow', 2, '2', 'b', '{}', '', 'running', true, 1, '2020-01-01 00:00:00'),
-    ('c', 'prune', 'slow', NULL, 'None', 'c', '{}', '', 'parked', false, 15, '2020-01-01 00:00:00')
+    ('c', 'prune', 'slow', NULL, 'None', 'c', '{}', '', 'parked', false, 15, '2020-01-01 00:00:00'),
+    ('d', 'train', 'slow', 1, '1', 'd', '{}', '', 'done', false, 0, '2020-01-01 00:00:00')
 """
 
 
@@ -47,4 +48,8 @@ def test_jobs_in_every_state_go_on(upgraded):
         jobs.finish(connection, job)
         jobs.recover_crashed(connection)
         rows = connection.execute(select(jobs.jobs.c["party", "state"]).order_by("id")).all()
-    assert rows == [(jobs.repository_party(3000000001), "done"), ("2", "waiting"), ("None", "parked")]
+    assert rows[:3] == [(jobs.repository_party(3000000001), "done"), ("2", "waiting"), ("None", "parked")]
+
+
+def test_training_is_due_since_the_old_models_give_no_labels(upgraded):
+    assert jobs.claim(upgraded, "slow").kind == "train"

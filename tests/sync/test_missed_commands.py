@@ -8,9 +8,10 @@ import pytest
 from knowledge.storage.actions import actions
 from knowledge.storage.columns import now
 from knowledge.storage.issues import save_issues
-from knowledge.storage.jobs import prune
+from knowledge.storage.jobs import prune, troubled_jobs
 from knowledge.storage.repositories import update_repository
-from tests.support.reports import ANSWERED
+from tests.fake_github.issue import Event
+from tests.support.reports import ANSWERED, SHARDS, UNKNOWN, traceback
 from worker import kinds
 from worker.github.payloads import marker
 from worker.sync.state import Pace, sync_state
@@ -161,3 +162,66 @@ def test_a_passer_by_does_not_stop_a_missed_issues_triage(project, catch_up, com
     issue.comment(f"/knownfix {command}", by="stranger")
     catch_up()
     assert len(issue.bot_comments) == 1
+
+
+def test_none_comes_along_with_an_issue_that_was_moved_here(github, project, catch_up):
+    elsewhere = github.create_repository("example/other").add_issue("In the wrong place")
+    elsewhere.comment("/knownfix duplicate #1")
+    github.advance()
+    moved = elsewhere.transfer(project)[1].issue
+    moved.events.append(Event(1, "transferred", "maintainer", github.world.now()))
+    github.advance()
+    moved.comment("/knownfix label cuda")
+    catch_up()
+    assert (moved.state, moved.labels) == ("open", ["cuda"])
+
+
+@pytest.fixture
+def suspended_before_it_ran(github, service, project, old):
+    old.comment("/knownfix label cuda")
+    github.faults.fail(502, on="/permission$")
+    service.deliver(*github.take_deliveries())
+    service.work()
+    project.installation.suspend()
+    service.deliver(*github.take_deliveries())
+    service.work()
+    asked = len(github.requests)
+    service.hurry()
+    service.work(["live"])
+    assert len(github.requests) == asked
+
+
+@pytest.mark.usefixtures("suspended_before_it_ran")
+def test_a_queued_command_outlasts_a_suspension(service, project, old):
+    project.installation.unsuspend()
+    service.settle()
+    assert old.labels == ["cuda"]
+
+
+@pytest.mark.usefixtures("suspended_before_it_ran")
+def test_but_not_the_installation(github, service, project):
+    project.installation.uninstall()
+    service.deliver(*github.take_deliveries())
+    service.work()
+    service.hurry()
+    service.settle()
+    assert not service.read(troubled_jobs, 10) and not github.writes
+
+
+def test_text_that_was_deleted_just_before_a_suspension_leaves_our_comment(github, service, project):
+    solved = project.open_issue(*UNKNOWN, by="first").issue
+    fix = solved.comment("You need to run `convert_shards.py --align` on the checkpoint first.").comment
+    solved.comment("Thanks, that fixed it!", by="first")
+    solved.close()
+    service.settle()
+    answered = project.open_issue("Cannot resume", traceback(SHARDS), by="second").issue
+    service.settle()
+    assert "convert_shards" in answered.bot_comments[0].body
+    fix.delete()
+    project.installation.suspend()
+    service.settle()
+
+    project.installation.unsuspend()
+    service.settle()
+
+    assert not any("convert_shards" in comment.body for comment in answered.bot_comments)

@@ -15,6 +15,7 @@ from tests.support.reports import ANSWERED
 from worker import kinds
 from worker.config import Config
 from worker.context import Context
+from worker.github.errors import RateLimitedError
 from worker.handlers import HANDLERS
 from worker.running import run_job
 from worker.runs import Run, Timing
@@ -83,6 +84,27 @@ def store(context):
 def stored(context):
     with context.engine.connect() as connection:
         return load_value(connection, "stored")
+
+
+def test_a_worker_that_starts_catches_up_at_once(service, github, project, answered, start):
+    github.advance()
+    answered.comment("/knownfix wrong")
+    start(service.context, jobs.QUEUES)
+    wait_for(lambda: not answered.bot_comments)
+
+
+def test_a_slow_or_limited_job_holds_up_none_of_its_party(context, start, handle, released):
+    def run(context, job):
+        if job.key == "test:limited":
+            raise RateLimitedError(timedelta(hours=1))
+        if job.key == "test:slow":
+            released.wait()
+
+    handle(run)
+    add(context, "limited", "slow", "last")
+    start(context)
+    wait_for(lambda: rows(context, jobs.jobs.c.key == "test:last", jobs.jobs.c.state == "done"))
+    assert rows(context, jobs.jobs.c.key == "test:slow")[0].state != "done"
 
 
 def test_an_issue_is_answered_and_periodic_work_queued_unprompted(service, project, start):

@@ -4,8 +4,9 @@ import logging
 from datetime import timedelta
 
 from knowledge.storage.installations import save_quota_left
-from knowledge.storage.jobs import Job
+from knowledge.storage.jobs import Job, resume
 from worker.context import Context
+from worker.installations import SUSPENDED
 from worker.kinds import INDEX, SYNC, TRAIN, request_job
 from worker.refresh import refresh_settings
 from worker.sync.adoption import set_aside_foreign_history
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 def sync_repository(context: Context, job: Job) -> timedelta | None:
     repository = context.repository(job.repository_id)
+    with context.engine.begin() as connection:
+        resume(connection, repository.id, SUSPENDED)
     if not sync_state(repository).started_at:
         repository = refresh_settings(context, repository)
     source = Source(context.engine, repository, context.github(repository), context.app.login)
