@@ -60,6 +60,13 @@ def test_addresses_from_before_a_rename_are_the_repositorys_own(project, bot, ol
     assert list(bot.threads()) == [2, 3]
 
 
+def test_so_are_those_from_before_a_move_that_github_does_not_redirect(bot, old):
+    store(bot, [exported(i, url=f"https://git.example.org/Old/Home/issues/{i.number}") for i in old])
+    old[0].delete()
+    bot.sync()
+    assert list(bot.threads()) == [2, 3]
+
+
 def test_pull_requests_and_other_repositories_threads_stay_and_cause_no_more_audits(
     github, project, bot, old
 ):

@@ -1,5 +1,6 @@
 """Checking that a history which was imported under a name is that of the repository which bears it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -55,11 +56,23 @@ def _is_foreign(source: Source) -> bool:
     unread = retry_each(sample, lambda number: found.update(source.ask_about([number], "title createdAt")))
     if not found and len(unread) > MAX_FAILURES_IN_A_ROW:
         raise UnavailableError("GitHub answered for none of the imported issues")
-    if agreements := [_is_same(sample[number], node) for number, node in found.items() if node]:
-        return 2 * sum(agreements) < len(agreements)
+    if known := {number: node for number, node in found.items() if node}:
+        same = [sample[number] for number, node in known.items() if _is_same(sample[number], node)]
+        if 2 * len(same) < len(known):
+            return True
+        _note_former_names(source, same)
+        return False
     founded = datetime.fromisoformat(described["createdAt"])
     homes = {home_of(issue) for issue in sample.values() if (issue.created_at or founded) >= founded}
     return not any(home and is_our_name(source, home) for home in homes)
+
+
+def _note_former_names(source: Source, own: Sequence[Issue]) -> None:
+    """GitHub redirects no name from another server, nor one that has been given out again."""
+    names = tuple(sorted({home.lower() for home in map(home_of, own) if home}))
+    state = replace(sync_state(source.repository), former_names=names)
+    with source.engine.begin() as connection:
+        update_repository(connection, source.repository.id, sync_state=state.as_json())
 
 
 def _sample(source: Source) -> dict[int, Issue]:

@@ -11,6 +11,7 @@ from knowledge.storage.issues import issues, load_issues
 from knowledge.storage.threads import delete_thread
 from worker.github.errors import RefusedError
 from worker.sync.source import Source
+from worker.sync.state import sync_state
 
 _ADDRESS = re.compile(r"https?://[^/]+/(?P<repository>[\w.-]+/[\w.-]+)/(?P<kind>issues|pull)/\d+", re.ASCII)
 
@@ -40,8 +41,8 @@ def home_of(issue: Issue) -> str | None:
 
 
 def is_our_name(source: Source, name: str) -> bool:
-    """The repository's name, or one that it had: GitHub redirects those."""
-    if name.lower() == source.repository.name.lower():
+    """The repository's name, or one that it had, as an import has shown or GitHub's redirect does."""
+    if name.lower() in (source.repository.name.lower(), *sync_state(source.repository).former_names):
         return True
     try:
         described = source.insist(lambda: source.client.api.get(f"/repos/{name}"))

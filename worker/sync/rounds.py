@@ -59,8 +59,9 @@ def run_batch(
     """Begin a round or carry it on. Returns when to call again, or None once the round is complete."""
     deadline = time.monotonic() + length.total_seconds()
     with source.engine.connect() as connection:
-        first = state = sync_state(get_repository(connection, source.repository.id))
-    source = replace(source, spares_quota=not first.complete_until, patient=True)
+        repository = get_repository(connection, source.repository.id)
+    first = state = sync_state(repository)
+    source = replace(source, repository=repository, spares_quota=not first.complete_until, patient=True)
     try:
         for state in _steps(source, first):
             if not state.started_at:

@@ -49,6 +49,7 @@ class SyncState:
     listed: tuple[int, ...] | None = None  # while REST lists the threads: those of its page still to be read
     missed: tuple[int, ...] = ()  # new issues that may await their triage
     waits: int = 0  # how often those have been held back for a command
+    former_names: tuple[str, ...] = ()  # in the addresses of imported issues that proved to be its own
     docs_commit: str | None = None
     audited_at: datetime | None = None  # None while an imported history is unchecked
     audit_paused_at: str | None = None  # its cursor, while it waits for quota
