@@ -58,7 +58,9 @@ class SyncState:
     @property
     def since(self) -> str | None:
         """From when this round reads changes; None if it reads everything."""
-        return self.complete_until and (self.complete_until - CLOCK_MARGIN).isoformat(timespec="seconds")
+        if not self.complete_until:
+            return None
+        return (self.complete_until - CLOCK_MARGIN).isoformat(timespec="seconds")
 
     @property
     def pace(self) -> Pace:
