@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from knowledge.threads.remarks import Remark
+from knowledge.threads.trust import is_edited_since
 from knowledge.threads.wording import Cue
 
 OFFERS = Cue.ADVICE | Cue.SHIPPED | Cue.VERDICT | Cue.CAUSE
@@ -34,9 +35,7 @@ class Echo:
     pressed_on: bool = False
     endorsed: bool = False  # by the team
     helped: set[str] = field(default_factory=set)  # other users
-    confirmations: list[Remark] = field(
-        default_factory=list
-    )  # the reporter's and the team's approving replies
+    confirmations: list[Remark] = field(default_factory=list)  # by the reporter and the team
 
 
 def find_echoes(remarks: Sequence[Remark], reporter: str) -> dict[int, Echo]:
@@ -162,6 +161,8 @@ def _vouches(reply: Remark, offer: Remark) -> bool:
     is_addressed = reply.replies_to is not None or offer.author in reply.mentions
     is_brief = reply.substance <= _BRIEF_WORDS and not reply.says(Cue.ASKS | Cue.TROUBLE | Cue.FAILED)
     is_next = reply.index - offer.index <= _NEXT and (reply.says(Cue.THANKS) or not tells_solution(reply))
+    if not offer.is_vouched_for and is_edited_since(offer.comment, reply.comment):
+        return False
     return is_remedy and is_brief and (is_addressed or (is_next and not offer.says(Cue.ASKS)))
 
 

@@ -9,7 +9,7 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.secrets import mask_secrets
 from knowledge.threads.excerpt import excerpt, excerpt_of
-from knowledge.threads.paragraphs import Paragraph, read_paragraphs
+from knowledge.threads.paragraphs import Paragraph, read_as_own, read_paragraphs
 from knowledge.threads.wording import Cue
 
 # A sentence must name the problem as over: "X works" is mostly a detail of the report.
@@ -46,9 +46,8 @@ _PASSAGE_PARAGRAPHS = 3
 @dataclass(frozen=True, slots=True)
 class OwnFix:
     excerpt: str  # the reporter's Markdown
-    paragraphs: Sequence[
-        Paragraph
-    ]  # from the passage to the end of its section: all that a reader would follow
+    # From the passage to the end of its section: all that a reader would follow.
+    paragraphs: Sequence[Paragraph]
 
 
 def own_fix(issue: Issue, report: Report) -> OwnFix | None:
@@ -68,7 +67,7 @@ def own_fix(issue: Issue, report: Report) -> OwnFix | None:
 
 
 def _own_fix(text: str, paragraphs: Sequence[Paragraph]) -> OwnFix | None:
-    return OwnFix(text, paragraphs) if text else None
+    return OwnFix(text, read_as_own("\n\n".join(part.text for part in paragraphs))) if text else None
 
 
 def _claims_cure(paragraph: Paragraph) -> bool:

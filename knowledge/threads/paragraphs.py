@@ -1,7 +1,7 @@
 """A comment cut into its author's words, its code, and what it quotes from others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,6 +51,16 @@ def read_paragraphs(body: str, worth_reading: re.Pattern[str] = _ANYTHING) -> li
         )
         for kind, text in _blocks(_MAIL_QUOTE.split(_HIDDEN.sub("", body), maxsplit=1)[0])
     ]
+
+
+def read_as_own(body: str, sources: Sequence[str] = ()) -> list[Paragraph]:
+    """All that a reader sees, with what is set as a quotation too, unless one of `sources` says it."""
+    lines = []
+    for line in _HIDDEN.sub("", body).split("\n"):
+        bare = line.lstrip("> \t")
+        is_quoted = line.lstrip().startswith(">") and any(bare.strip() in source for source in sources)
+        lines.append("" if is_quoted else bare)
+    return [Paragraph(kind, text) for kind, text in _blocks("\n".join(lines))]
 
 
 def read_sentences(text: str) -> Iterator[tuple[str, Cue]]:

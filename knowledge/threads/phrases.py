@@ -162,20 +162,29 @@ ENDORSES = _any(
     r"thanks?(?: you)?,? (?:@\S+ )?for (?:\w+ ){1,2}(?:fix|solution|workaround|answer)",
     chinese="楼上(?:说的对|正解)|正解",
 )
-# Narrower than ENDORSES: on these words alone, a stranger's code is repeated.
-VOUCHES = _any(
-    r"(?:this|that|_link_|above)(?: is|'s) (?:indeed )?the "
+_ASSENT = (
+    r"(?:yes|yep|yeah|right|correct|ok|okay|indeed|exactly|agreed|confirmed|good|great|nice|catch|find|hi|i|we"
+    r"|thanks|thank you|for sharing|can|confirm|that|the|this|your|@[\w-]+(?:'s)?)\b|[是对好]的|楼上|[^\w?？]"
+)
+# Narrower than ENDORSES: on these words alone, a stranger's code is repeated. Only assent may come before
+# them, since "that is the fix" may mean whatever does.
+VOUCHES = re.compile(
+    rf"(?>{_ASSENT})*?"
+    r"(?:(?:this|that|_link_|above)(?: is|'s) (?:indeed )?the "
     r"(?:(?:right|correct|recommended|official|proper) )?"
-    r"(?:fix|answer|solution|workaround|way(?: to \w+)?)(?=[,.!]|$| here| for (?:this|now))",
-    r"(?:answer|solution|fix|workaround|suggestion|command)(?: above)? is (?:right|correct)",
-    r"(?<=@)[\w-]+ is (?:right|correct)|as @\S+ (?:said|suggested|explained)",
-    r"confirm(?:ed)?[,:]? (?:that )?(?:this|that) (?:works|fixes it|solves it)",
-    chinese="说[的得]对|正解",
+    r"(?:fix|answer|solution|workaround|way(?: to \w+)?)(?: here| for (?:now|this(?: \w+)?))?"
+    r"|(?:@[\w-]+|(?:answer|solution|fix|workaround|suggestion|command)(?: above)?) is (?:right|correct)"
+    r"|confirm(?:ed)?[,:]? (?:that )?(?:this|that) (?:works|fixes it|solves it)"
+    r"|说[的得]对|正解)(?! *[\w?？:：])"
+)
+WARNS = _any(
+    r"spam|malware|malicious|scam|unsafe|dangerous|careful|beware|avoid|ignore|wrong",
+    rf"{_NOT} (?:run|use|install|do|follow|trust|safe)",
+    chinese="小心|不要|[别勿]",
 )
 RESERVATION = _any(
-    rf"{_NOT}|no|but|however|although|if|whether|unless|maybe|might|doubt|instead|rather|claim\w*|wrong",
-    r"spam|malware|malicious|scam|unsafe|dangerous|careful|beware|avoid|ignore",
-    chinese="[不没别勿但]|如果|小心",
+    rf"{_NOT}|no|but|however|although|if|whether|unless|maybe|might|doubt|instead|rather|claim\w*",
+    chinese="[不没但]|如果",
 )
 ME_TOO = _any(
     rf"(?:same|similar) (?:\w+ )?(?:{_FAULT}|here|question)|me too|any (?:updates?|news|progress)",

@@ -10,6 +10,7 @@ from knowledge.threads.excerpt import excerpt_of
 from knowledge.threads.familiar import Familiar, familiar_to
 from knowledge.threads.grounds import CONFIRMED, OFFICIAL, Ground, Kind, kind_of
 from knowledge.threads.harmless import is_harmless
+from knowledge.threads.paragraphs import read_as_own
 from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS, Remark, read_remarks
 from knowledge.threads.team import NOBODY, Team, repository_url
 from knowledge.threads.trust import is_edited_since, is_endorsed, is_spam
@@ -43,17 +44,17 @@ def resolve(issue: Issue, team: Team = NOBODY, familiar: Familiar | None = None)
         return None
     confidence, _, best = max(found, key=lambda ranked: ranked[:2])
     familiar = familiar or familiar_to(Report(), repository_url(issue), issue)
-    return _resolution(best, remarks, confidence, familiar)
+    return _resolution(issue, best, remarks, confidence, familiar)
 
 
 def _resolution(
-    candidate: Candidate, remarks: Sequence[Remark], confidence: float, familiar: Familiar
+    issue: Issue, candidate: Candidate, remarks: Sequence[Remark], confidence: float, familiar: Familiar
 ) -> Resolution:
     remark, ground = candidate.remark, candidate.ground
     text, kind = excerpt_of(remark.paragraphs), kind_of(remark)
     is_trusted = remark.is_vouched_for or is_endorsed(remark, remarks)
     is_void = not is_trusted and _is_edited_since_confirmed(candidate)
-    is_safe = is_trusted or _is_wholly_harmless(remark, familiar)
+    is_safe = is_trusted or _is_wholly_harmless(issue, remark, remarks, familiar)
     objections = ["it was edited after that"] * is_void + [NOT_HARMLESS] * (not is_safe)
     is_useful = bool(text) and kind != "closing" and ground != Ground.NONE
     is_backed = ground in CONFIRMED or (remark.role == "team" and ground in OFFICIAL)
@@ -77,6 +78,9 @@ def _is_edited_since_confirmed(candidate: Candidate) -> bool:
     return bool(replies) and all(is_edited_since(comment, reply.comment) for reply in replies)
 
 
-def _is_wholly_harmless(remark: Remark, familiar: Familiar) -> bool:
-    """Not just the excerpt: our comment sends its reader to the rest."""
-    return len(remark.comment.body) <= MAX_COMMENT_CHARACTERS and is_harmless(remark.paragraphs, familiar)
+def _is_wholly_harmless(issue: Issue, remark: Remark, remarks: Sequence[Remark], familiar: Familiar) -> bool:
+    """Not just the excerpt: our comment sends its reader to the rest. It may quote the team or report."""
+    body = remark.comment.body
+    sources = [other.comment.body for other in remarks if other.is_vouched_for]
+    sources += [issue.body] * (remark.role != "reporter")
+    return len(body) <= MAX_COMMENT_CHARACTERS and is_harmless(read_as_own(body, sources), familiar)

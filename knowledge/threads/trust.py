@@ -5,21 +5,30 @@ from collections.abc import Iterable, Sequence
 
 from classifier.issue import Comment, Issue
 from knowledge.threads import phrases
-from knowledge.threads.paragraphs import Paragraph
+from knowledge.threads.paragraphs import Paragraph, read_sentences
 from knowledge.threads.remarks import Remark
 from knowledge.threads.team import Team
 from knowledge.threads.wording import Cue
 
-_SPAM = re.compile(r"\b(?:spam|abuse|malware|malicious|scam|phishing)\b|垃圾|广告|恶意", re.IGNORECASE)
+# Not the spam in a log, nor the garbage that is collected.
+_SPAM = re.compile(
+    r"(?<!not.)(?<!n't.)(?<!log.)\b(?:spam|abuse|malware|malicious|scam|phishing)\b|垃圾(?!回收)|广告|恶意",
+    re.IGNORECASE,
+)
+_CLOSES_AS_SPAM = re.compile(rf"\bclos\w+ (?:\w+ ){{0,2}}as (?:{_SPAM.pattern})", re.IGNORECASE)
 _VERDICT_CHARACTERS = 120
+_ITS_OWN = Cue.ADVICE | Cue.METHOD | Cue.SHIPPED | Cue.CAUSE | Cue.ASKS
 
 
 def is_spam(issue: Issue, team: Team) -> bool:
-    """Locked or labelled as spam, or closed with the team's short last word that it is."""
+    """Locked or labelled as spam, or closed by the team as such, in those words or with a short last one."""
     if "spam" in (issue.lock_reason, issue.state_reason) or any(map(_SPAM.search, issue.labels)):
         return True
-    last = [comment.body for comment in issue.comments if team.includes(comment, issue)][-1:]
-    return issue.state == "closed" and any(len(b) <= _VERDICT_CHARACTERS and _SPAM.search(b) for b in last)
+    said = [comment.body for comment in issue.comments if team.includes(comment, issue)]
+    if issue.state != "closed" or not said:
+        return False
+    may_be_verdict = len(said[-1]) <= _VERDICT_CHARACTERS and "`" not in said[-1]
+    return bool(may_be_verdict and _SPAM.search(said[-1])) or any(map(_CLOSES_AS_SPAM.search, said))
 
 
 def is_edited_since(comment: Comment, reply: Comment) -> bool:
@@ -31,23 +40,33 @@ def is_edited_since(comment: Comment, reply: Comment) -> bool:
 
 
 def is_endorsed(remark: Remark, remarks: Sequence[Remark]) -> bool:
-    """Whether a team member said that this very text is right, and left no doubt which one they meant."""
-    return any(
-        reply.is_vouched_for
-        and reply.index > remark.index
-        and _approves(reply)
-        and _candidates(reply, remarks) == [remark.index]
-        and not is_edited_since(remark.comment, reply.comment)
-        for reply in remarks
-    )
+    """Whether the team said that this very text is right, left no doubt which, and has not warned since."""
+    for reply in reversed(remarks):
+        if not reply.is_vouched_for or reply.index <= remark.index:
+            continue
+        if phrases.WARNS.search(_words(reply)):
+            return False
+        if (
+            _approves(reply)
+            and _candidates(reply, remarks) == [remark.index]
+            and not is_edited_since(remark.comment, reply.comment)
+        ):
+            return True
+    return False
 
 
 def _approves(reply: Remark) -> bool:
-    """Beside code or a change of its own, "this is the fix" means that."""
-    words = "\n".join(sentence for sentence, _ in reply.sentences)
-    has_its_own = reply.has_code or "_ref_" in words or ("_link_" in words and reply.replies_to is None)
-    stated = (sentence for sentence, cues in reply.sentences if Cue.ASKS not in cues)
-    return not (has_its_own or phrases.RESERVATION.search(words)) and any(map(phrases.VOUCHES.search, stated))
+    """Beside code, advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
+    words = _words(reply)
+    if not (vouches := phrases.VOUCHES.match(words)) or phrases.RESERVATION.search(words):
+        return False
+    goes_on = any(cues & _ITS_OWN for _, cues in read_sentences(words[vouches.end() :].lstrip(", ")))
+    links_elsewhere = "_ref_" in words or ("_link_" in words and reply.replies_to is None)
+    return not (goes_on or links_elsewhere or reply.has_code)
+
+
+def _words(reply: Remark) -> str:
+    return "\n".join(sentence for sentence, _ in reply.sentences)
 
 
 def _candidates(reply: Remark, remarks: Sequence[Remark]) -> list[int]:
@@ -57,9 +76,12 @@ def _candidates(reply: Remark, remarks: Sequence[Remark]) -> list[int]:
         return [other.index for other in earlier if _lines(other.paragraphs) == quoted]
     if reply.replies_to is not None:
         return [reply.replies_to]
-    if reply.mentions:
-        earlier = [other for other in earlier if other.author in reply.mentions]
-    return [other.index for other in earlier if not _only_confirms(other)]
+    # A bot's comment and a hidden one are no remarks, but may be meant as well.
+    indexes = (
+        [r.index for r in earlier if r.author in reply.mentions] if reply.mentions else range(reply.index)
+    )
+    confirmations = {other.index for other in earlier if _only_confirms(other)}
+    return [index for index in indexes if index not in confirmations]
 
 
 def _lines(paragraphs: Iterable[Paragraph]) -> list[str]:

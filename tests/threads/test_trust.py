@@ -31,6 +31,21 @@ def test_code_past_the_end_of_the_excerpt_counts():
     assert not resolve(thread(f"sam: {SETTING}\n\n{padding}\n\n`npx repair`", WORKED)).quotable
 
 
+@pytest.mark.parametrize(
+    "rest", ["> npx repair", "> > npx repair", f"{'_' * 30}\nnpx repair", "On Monday, Sam wrote:\nnpx repair"]
+)
+def test_so_does_code_that_is_dressed_as_a_quotation(rest):
+    assert not resolve(thread(f"ann: I fixed it by running this:\n\n{rest}")).quotable
+    assert not resolve(thread(f"sam: {SETTING}\n\n{rest}", WORKED)).quotable
+
+
+def test_a_stranger_may_quote_the_team_and_the_reporters_question():
+    asked = "Does `project run ./my/job.py` work for you?"
+    assert resolve(thread(f"max: {asked}", f"ann: > {asked}\n\nI fixed it by downgrading numpy.")).quotable
+    assert resolve(thread(f"sam: > {asked}\n\n{SETTING}", WORKED, body=asked)).quotable
+    assert not resolve(thread(f"ann: I fixed it by running this:\n\n> {asked}", body=asked)).quotable
+
+
 def test_the_teams_code_is_quoted_whatever_role_it_shows():
     assert resolve(thread(f"max: {CODE}", WORKED)).quotable
     assert resolve(thread(f"sam: {CODE}", WORKED, closer="sam")).quotable
@@ -43,6 +58,10 @@ def test_the_teams_code_is_quoted_whatever_role_it_shows():
         [WORKED, "max: Yes, that is the right fix."],
         ["max: That's the recommended workaround."],
         [WORKED, "max: I can confirm that this works."],
+        [WORKED, "max: Thanks @sam! Confirmed, this is the correct solution. Closing."],
+        [WORKED, "max: The fix above is correct."],
+        [WORKED, "max: @sam's workaround is correct.", "max: Closing, reopen if it does not help."],
+        [WORKED, "max: 是的，楼上正解。"],
         [WORKED, "tom: Same here.", "max: @sam is right."],
         [WORKED, "tom: Same here.", "max: > " + CODE.replace("\n", "\n> ") + "\n\nThis is the fix."],
         [WORKED, "tom: Same here.", f"max: {HOME}/issues/40#issuecomment-100 is the fix."],
@@ -67,6 +86,19 @@ def test_the_team_can_endorse_a_strangers_code(replies):
         ["tom: Yes, that is the right fix."],
         ["tom: Or downgrade numpy.", "max: That is the right fix."],
         ["tom: Or downgrade numpy.", "max: @tom is right."],
+        ["max: As @sam said, the cache is the cause."],
+        ["max: @sam is right about the cause."],
+        ["max: @sam is right, this is caused by the cache."],
+        ["max: Upgrade to 2.4. That is the right fix."],
+        ["max: A restart, that is the fix."],
+        ["max: 重启才是正解。"],
+        ["max: This is the fix: upgrade to 2.4."],
+        ["max: That is the right fix. Set the cache size to zero."],
+        ["max: They say that this is the fix."],
+        ["max: This is the fix, right?"],
+        ["max: That is the right fix.", "max: I looked closer. Do not run that."],
+        [comment("helper[bot]: Clear the cache.", is_bot=True), "max: That is the right fix."],
+        [comment("tom: ", hidden=True), "max: That is the right fix."],
     ],
 )
 def test_anything_less_is_no_endorsement(replies):
@@ -90,6 +122,14 @@ def test_an_edit_after_a_confirmation_voids_it(edit, holds, advice, reply):
     assert bool(resolution and resolution.quotable) == holds
 
 
+def test_an_edit_voids_other_users_confirmations_too():
+    thanks = comment("tom: That fixed it, thanks!", created_at=hour(3))
+    for changed, helped in ((hour(1), 1), (hour(4), 0)):
+        advice = comment(f"sam: {SETTING}", created_at=hour(1), updated_at=changed)
+        resolution = resolve(thread(advice, thanks))
+        assert (resolution.helped if resolution else 0) == helped
+
+
 def test_the_team_may_correct_its_own_answer():
     corrected = comment(f"max: {CODE}", created_at=hour(1), updated_at=hour(4))
     assert resolve(thread(corrected, comment(WORKED, created_at=hour(3)))).quotable
@@ -107,6 +147,8 @@ def test_a_hidden_comment_solves_nothing_and_keeps_its_place():
         thread(f"sam: {SETTING}", WORKED, lock_reason="spam"),
         thread(f"sam: {SETTING}", WORKED, labels=("Spam",)),
         thread(f"sam: {SETTING}", WORKED, "max: Closing as spam.", state_reason="not_planned"),
+        thread(f"sam: {SETTING}", WORKED, "max: Closing as spam.", "max: I have reported the account."),
+        thread(f"sam: {SETTING}", WORKED, f"max: Closed as spam. {'Please read our rules of conduct. ' * 5}"),
     ],
 )
 def test_a_thread_that_was_closed_as_spam_solves_nothing(spam):
@@ -115,3 +157,17 @@ def test_a_thread_that_was_closed_as_spam_solves_nothing(spam):
 
 def test_a_stranger_cannot_declare_a_thread_spam():
     assert resolve(thread(f"max: {SETTING}", WORKED, "sam: This is spam.")).quotable
+
+
+@pytest.mark.parametrize(
+    "genuine",
+    [
+        thread("max: Set `TF_CPP_MIN_LOG_LEVEL=2` to stop the spam.", WORKED),
+        thread(f"max: {SETTING}", WORKED, "max: Good, the log spam is gone."),
+        thread(f"max: {SETTING}", WORKED, "max: Sorry, this is not spam."),
+        thread(f"max: {SETTING}", WORKED, "max: 这是垃圾回收的问题。"),
+        thread(f"max: {SETTING}", WORKED, labels=("log-spam",)),
+    ],
+)
+def test_the_word_alone_is_no_spam_verdict(genuine):
+    assert resolve(genuine).quotable
