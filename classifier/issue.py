@@ -18,7 +18,7 @@ class Comment:
     updated_at: datetime | None = None
     upvotes: int = 0  # thumbs up, heart, hooray and rocket
     downvotes: int = 0  # thumbs down and confused
-    edited: bool = False  # an export may say so without saying when
+    edited: bool | None = None  # an export may say so without saying when, or not tell
     # As spam or abuse, which leaves it no body. None where the source does not tell.
     hidden: bool | None = None
 

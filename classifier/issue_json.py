@@ -121,7 +121,7 @@ class _Post(GitHubJson):
 class CommentJson(_Post):
     reactions: Annotated[dict[str, int | str | None], _unless(int, {})] = {}
     reaction_groups: tuple[_ReactionGroup, ...] = ()
-    includes_created_edit: bool = False
+    includes_created_edit: bool | None = None
     is_minimized: bool | None = None
     minimized_reason: Text = ""
 

@@ -1,7 +1,7 @@
 """Merging an exported file into a history, which may be newer than the file or another repository's."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection, func, select
@@ -9,7 +9,7 @@ from sqlalchemy import Connection, func, select
 from classifier.issue import Issue
 from classifier.issue_files import UnreadableInputError
 from classifier.links import repository_of
-from knowledge.storage.issues import issues, load_issues
+from knowledge.storage.issues import issues, load_issues, save_issues
 from knowledge.storage.repositories import Repository, lock_repository
 from knowledge.storage.threads import merge_threads
 
@@ -44,14 +44,48 @@ def merge_export(connection: Connection, repository: Repository, export: Sequenc
         if not (known := stored.get(news.number or 0)):
             # A sync reads everything, so a gap is an issue that GitHub no longer has.
             return not (is_before_sync and (news.number or 0) < max(numbers, default=0))
+        changed, known_until = _last_change(news), _last_change(known)
+        if changed <= known_until and _predates_a_removal(news, known):
+            return False
         if known.updated_at:
-            is_later = made_at > _last_change(known) or news.updated_at == known.updated_at
+            is_later = made_at > known_until or (news.updated_at is not None and changed == known_until)
             return is_later and not is_before_sync
-        return reaches_as_far or _last_change(news) > _last_change(known)
+        return reaches_as_far or changed > known_until
 
     different = [issue for issue in export if issue != stored.get(issue.number or 0)]
-    current = list(filter(is_current, different))
-    return Merged(merge_threads(connection, repository.id, current), len(different) - len(current))
+    current = [_locked_as_before(news, stored) for news in different if is_current(news)]
+    revision = connection.scalar(select(func.max(issues.c.revision)).where(own)) or 0
+    if not repository.github_id:  # no sync will tell of deleted comments
+        shortened = [_without_deleted(stored[news.number], news) for news in current if news.number in stored]
+        save_issues(connection, repository.id, shortened)
+    merge_threads(connection, repository.id, current)
+    changed = connection.execute(select(func.count()).where(own, issues.c.revision > revision)).scalar_one()
+    return Merged(changed, len(different) - len(current))
+
+
+def _predates_a_removal(news: Issue, known: Issue) -> bool:
+    """It shows a comment as never edited, or not hidden, that is known to be. `gh` dates neither."""
+    stored = {comment.id: comment for comment in known.comments if comment.id}
+    return any(
+        (then.edited is False and now.edited) or (then.hidden is False and now.hidden)
+        for then in news.comments
+        if (now := stored.get(then.id or 0)) and now.body != then.body
+    )
+
+
+def _locked_as_before(news: Issue, stored: Mapping[int, Issue]) -> Issue:
+    """`gh` does not export that a thread is locked as spam."""
+    known = stored.get(news.number or 0, news)
+    return replace(news, lock_reason=news.lock_reason or known.lock_reason)
+
+
+def _without_deleted(known: Issue, news: Issue) -> Issue:
+    """A file may stop short of a thread's end, but it skips no comment."""
+    listed = {comment.id for comment in news.comments if comment.id}
+    last = max(listed, default=0)
+    return replace(
+        known, comments=tuple(c for c in known.comments if not c.id or c.id in listed or c.id > last)
+    )
 
 
 def _last_change(issue: Issue) -> datetime:
@@ -83,4 +117,5 @@ def _identity(issue: Issue) -> object:
 
 
 def _homes(threads: Iterable[Issue]) -> set[str]:
-    return {name.lower() for issue in threads if (name := repository_of(issue.url))}
+    addresses = (issue.url or next((comment.url for comment in issue.comments), None) for issue in threads)
+    return {name.lower() for name in map(repository_of, addresses) if name}

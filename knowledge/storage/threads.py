@@ -154,7 +154,7 @@ def _merged_comment(stored: Comment, news: Comment) -> Comment:
     latest = stored if _is_newer(stored, news) else news
     hidden = stored.hidden if news.hidden is None else news.hidden
     is_reworded = latest.body != stored.body and not (hidden or stored.hidden)
-    edited = stored.edited or news.edited or is_reworded
+    edited = stored.edited or is_reworded or news.edited
     return replace(latest, body="" if hidden else latest.body, hidden=hidden, edited=edited)
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from classifier.issue import Comment, Issue
 from classifier.issue_files import UnreadableInputError
+from classifier.issue_json import IssueJson
 from knowledge.storage.exports import merge_export
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import get_repository, update_repository
@@ -98,3 +99,69 @@ def test_a_history_may_be_tried_under_any_name_and_be_added_to(history):
 def test_a_renamed_repository_is_the_same(history):
     history.merge(old := issue(1, home="old/name"))
     assert history.merge(replace(old, url=issue(1).url), issue(2)).changed == 2
+
+
+def from_gh(*comments, home="example/project", **more):
+    """Neither an edit nor hiding changes a date in `gh`'s comments."""
+    said = [
+        {
+            "url": f"https://github.com/{home}/issues/1#issuecomment-{number}",
+            "createdAt": day(number).isoformat(),
+            "includesCreatedEdit": False,
+            "isMinimized": False,
+        }
+        | fields
+        for number, fields in comments
+    ]
+    record = {"number": 1, "title": f"Issue of {home}", "createdAt": day(1).isoformat(), "comments": said}
+    return IssueJson.model_validate(record | more).to_issue()
+
+
+SECRET, THANKS = (2, {"body": "plumtree"}), (3, {"body": "Thanks"})
+
+
+@pytest.mark.parametrize(
+    "removed",
+    [
+        {"body": "removed", "includesCreatedEdit": True},
+        {"body": "plumtree", "isMinimized": True, "minimizedReason": "spam"},
+    ],
+)
+def test_an_export_is_older_if_it_does_not_know_of_an_edit_or_of_hiding(history, removed):
+    history.merge(from_gh((2, removed)))
+    assert history.merge(from_gh(SECRET)).outdated == 1
+    assert "plumtree" not in str(history.threads())
+    assert history.merge(from_gh((2, removed))).outdated == 0
+
+
+def test_the_issues_own_date_does_not_outweigh_a_later_edit_of_a_comment(history):
+    old = from_gh(SECRET, updatedAt=day(2).isoformat())
+    edited = replace(old.comments[0], body="removed", updated_at=day(5), edited=None)
+    history.sync(replace(old, comments=(edited,)), at=day(1))
+    assert history.merge(old).outdated == 1
+    assert "plumtree" not in str(history.threads())
+
+
+def test_a_newer_export_drops_a_comment_that_was_deleted(history):
+    history.merge(from_gh(SECRET, THANKS))
+    assert history.merge(from_gh(THANKS)).changed == 1
+    assert "plumtree" not in str(history.threads())
+
+
+def test_but_not_those_that_it_stops_short_of(history):
+    history.merge(from_gh(SECRET, THANKS))
+    history.merge(from_gh(SECRET, updatedAt=day(9).isoformat()))
+    history.merge(from_gh(updatedAt=day(10).isoformat()))
+    assert len(history.threads()[0].comments) == 2
+
+
+def test_an_export_that_tells_of_no_locks_keeps_a_lock_for_spam(history):
+    history.merge(from_gh(SECRET, active_lock_reason="spam"))
+    history.merge(from_gh(SECRET, THANKS))
+    assert history.threads()[0].lock_reason == "spam"
+
+
+def test_the_comments_addresses_show_another_repository_too(history):
+    history.merge(from_gh(SECRET))
+    with pytest.raises(UnreadableInputError, match="issues of other/tool"):
+        history.merge(from_gh(THANKS, home="other/tool"))
