@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from sqlalchemy import Connection, and_, or_
 
 from classifier.issue import Issue
 from classifier.secrets import mask_secrets
+from knowledge.comment.wording import FROM_THE_REPORT
 from knowledge.quoting.redacting import QUOTATION_GONE, Removal
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, update_action
 from knowledge.storage.decisions import Decision, decisions, list_decisions, load_decision, save_decision
@@ -65,11 +67,17 @@ class _Retraction:
         )
         self._connection.execute(studies.delete().where(shows_it))
 
-    def _redact(self, markdown: str, number: int | None) -> str:
-        return self._removal.redact(markdown, is_on_the_issue=number == self._own_number)
+    def _redact(self, markdown: str, number: int | None, slot: str | None) -> str:
+        """An answer's advice is our own, even where somebody has repeated it in a post that is gone."""
+        if number != self._own_number:
+            return self._removal.redact(markdown)
+        redact_code = partial(self._removal.redact, is_on_the_issue=True)
+        if slot != ANSWER_SLOT:
+            return redact_code(markdown)
+        return FROM_THE_REPORT.sub(lambda sentence: redact_code(sentence[0]), self._removal.redact(markdown))
 
     def _redacted_decision(self, decision: Decision) -> Decision:
-        comment = decision.comment and self._redact(decision.comment, decision.number)
+        comment = decision.comment and self._redact(decision.comment, decision.number, ANSWER_SLOT)
         if not self._own or decision.number != self._own_number:
             return replace(decision, comment=comment)
         error = None if self._removal.is_repeated_by(decision.error or "") else decision.error
@@ -82,9 +90,9 @@ class _Retraction:
             stored = json.loads(logged.payload)
             payload = dict(stored)
             if stored.get("body"):
-                payload["body"] = self._redact(stored["body"], logged.number)
+                payload["body"] = self._redact(stored["body"], logged.number, logged.slot)
             if "blocks" in stored:  # Slack's message cannot be called back
-                payload["blocks"] = [self._redact(block, None) for block in stored["blocks"]]
+                payload["blocks"] = [self._removal.redact(block) for block in stored["blocks"]]
             if "inputs" in stored and logged.number == self._own_number and logged.state != "pending":
                 payload["inputs"] = stored["inputs"] | {"job": ""}  # a reproducer's script
             if payload != stored:

@@ -1,5 +1,6 @@
 """The bot's own sentences, in each language that it writes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -94,3 +95,12 @@ WORDING: Mapping[Language, Wording] = {
         "提问者可回复 `/knownfix mute` 关闭本 issue 的自动回复。",
     ),
 }
+
+# The sentences of an answer that repeat something of the report which it answers.
+FROM_THE_REPORT = re.compile(
+    "|".join(
+        ".+".join(map(re.escape, re.split(r"{\w+}", sentence)))
+        for words in WORDING.values()
+        for sentence in (words.matched, words.matched_facts, words.missing)
+    )
+)

@@ -68,7 +68,8 @@ class Removal:
         return "\n".join(lines)
 
     def _without_code(self, code: re.Match[str]) -> str:
-        return GONE if self.is_repeated_by(code[2]) else code[0]
+        is_ours = code[2].startswith("/knownfix")
+        return GONE if not is_ours and self.is_repeated_by(code[2]) else code[0]
 
     def _without_title(self, found: re.Match[str]) -> str:
         lead, shown = found[1] or found[3], _letters(found[2] or found[4])

@@ -50,3 +50,8 @@ def test_on_the_issue_itself_code_goes_line_by_line():
     assert removal.redact(comment, is_on_the_issue=True) == (
         "Matched …. Call `model.float()`.\n\n```python\nimport widget\n…\n```"
     )
+
+
+def test_our_own_commands_stay():
+    reply = "Name the original, as in `/knownfix duplicate #123`."
+    assert Removal(12, "", ["/knownfix duplicate"], []).redact(reply, is_on_the_issue=True) == reply

@@ -136,3 +136,17 @@ def test_a_comment_that_a_maintainer_deleted_does_not_come_back(service, solved,
     solved.comments[0].edit(CLEAN_FIX)
     service.settle()
     assert not quoting.bot_comments
+
+
+@pytest.mark.parametrize("by", ["third", "reporter"])
+def test_repeating_the_bots_own_words_and_deleting_them_takes_nothing_away(service, project, by):
+    issue = project.open_issue(*ANSWERED, by="reporter").issue
+    service.settle()
+    issue.close()
+    (answer,) = issue.bot_comments
+    written = answer.body
+    echo = issue.comment(written.replace("/", ""), by=by).comment
+    service.settle()
+    echo.delete()
+    service.settle()
+    assert answer.body == written
