@@ -24,6 +24,7 @@ class Similar:
     same_failure: bool
     solved: bool = False  # its thread holds a fix that may be quoted
     repository: str | None = None  # OWNER/NAME of a sibling; None for the issue's own
+    may_repeat_title: bool = False  # in a comment: it is the team's, or plainly harmless
 
     @property
     def id(self) -> str:

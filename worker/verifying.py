@@ -25,7 +25,9 @@ RIGHTS_HOLD_FOR = timedelta(days=7)
 def verify(context: Context, history: History, result: Triage) -> bool:
     """Whether GitHub had news. An answer can do without it, so GitHub's failures are ignored."""
     quoted = [fix.thread for fix in result.fixes if fix.thread]
-    near = [*quoted, *result.related, *(similar for similar in result.similar if similar.same_failure)]
+    # A note may tell of an answer to the same question that is withheld as a stranger's.
+    alike = (similar for similar in result.similar if similar.same_failure or result.notes)
+    near = [*quoted, *result.related, *alike]
     numbers = list(dict.fromkeys(similar.number for similar in near if not similar.repository))[:MAX_THREADS]
     repository, has_news = history.repository, False
     with suppress(GitHubError):

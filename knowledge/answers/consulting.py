@@ -34,7 +34,7 @@ def consult_history(
     if not (threads.regressed or threads.endorsed or catalogue.endorsed):
         findings.insert(0, from_docs(issue, report, history, rejected))
     labels = history.labeller.suggest(issue, report, vector, settings.labels)
-    similar = tuple(neighbour.listed for neighbour in neighbours[:SIMILAR_COUNT])
+    similar = tuple(near.listed_for(report) for near in neighbours[:SIMILAR_COUNT] if not near.is_spam)
     return Triage(report, similar, labels=labels.labels, label_scores=labels.scores), findings
 
 

@@ -30,7 +30,7 @@ _PLANS = re.compile(
 _YEARS_THAT_PLANS_HOLD = 0.15
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d")
 _LEANS_ON_THE_THREAD = re.compile(
-    r"\b(?:described|mentioned|said|steps?|see|suggested) above|\babove (?:steps?|comment|command)|楼上|如上"
+    r"(?<!\bor )(?<!\band )\babove\b(?! v?\d)|楼上|如上"
     r"|\bfor confirming|^\W*(?:did|do|have|are) you\b|\bi(?:'m| am) not (?:aware|sure)"
     r"|\A\W*(?:that is|and also|as (?:i|we) (?:said|mentioned))\b"
     r"|^.{0,4}\d{4}-\d\d-\d\d \d\d:\d\d|\bbut\b[^.\n]{0,80}(?:error|fail|cannot|not found)",

@@ -11,7 +11,6 @@ from knowledge.answers.likeness import CERTAIN
 from knowledge.answers.neighbours import Neighbour
 from knowledge.answers.precedents import Precedent
 from knowledge.answers.solutions import Solution, solution_of
-from knowledge.threads.trust import is_spam
 
 
 def from_threads(
@@ -45,7 +44,7 @@ def _consider(
     if any(step.listed.id in rejected for step in chain):
         found.reasons.append(f"{name} is not cited: a maintainer marked it wrong.")
         return
-    if any(is_spam(step.neighbour.thread, step.neighbour.place.team) for step in chain):
+    if any(step.neighbour.is_spam for step in chain):
         found.reasons.append(f"{name} is not cited: it was closed as spam.")
         return
     precedent, solution = _best_solution(report, chain)

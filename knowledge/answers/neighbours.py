@@ -15,7 +15,9 @@ from knowledge.search.index import Match
 from knowledge.storage.lessons import Lesson
 from knowledge.threads.duplicates import duplicate_target
 from knowledge.threads.familiar import Familiar, familiar_to
+from knowledge.threads.harmless import is_harmless_prose
 from knowledge.threads.team import Team
+from knowledge.threads.trust import is_spam
 
 SIMILAR_COUNT = 10
 MAX_DUPLICATE_HOPS = 5
@@ -64,12 +66,22 @@ class Neighbour:
         return self.place.taught.get(self.match.number)
 
     @property
-    def listed(self) -> Similar:
-        number, thread, sibling = self.match.number, self.thread, self.place.sibling
-        url = thread.url or f"{self.place.history.repository.url}/issues/{number}"
-        score, same_failure = round(self.match.score, 4), self.match.same_failure
+    def is_spam(self) -> bool:
+        return is_spam(self.thread, self.place.team)
+
+    def listed_for(self, reader: Report) -> Similar:
+        match, thread, home = self.match, self.thread, self.place.history.repository.url
+        title = mask_secrets(thread.title)
         return Similar(
-            number, score, mask_secrets(thread.title), thread.state, url, same_failure, repository=sibling
+            match.number,
+            round(match.score, 4),
+            title,
+            thread.state,
+            thread.url or f"{home}/issues/{match.number}",
+            match.same_failure,
+            repository=self.place.sibling,
+            may_repeat_title=self.place.team.vouches_for(thread, thread)
+            or is_harmless_prose(title, familiar_to(reader, home, thread)),
         )
 
     def familiar_to(self, reader: Report) -> Familiar:

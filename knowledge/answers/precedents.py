@@ -16,7 +16,6 @@ from knowledge.answers.same_error import compare_errors, may_show, shared_error
 from knowledge.answers.same_question import LEAST_CLOSENESS, SAME_QUESTION, compare_questions
 from knowledge.decision import Similar
 from knowledge.search.symptoms import is_symptom
-from knowledge.threads.harmless import is_harmless_prose
 
 # Reading a long report takes as long as the whole search.
 MAX_READ = 5
@@ -42,12 +41,7 @@ class Precedent:
 
     @cached_property
     def listed(self) -> Similar:
-        """Without its title, if that is a stranger's and not plainly harmless."""
-        neighbour, listed = self.neighbour, self.neighbour.listed
-        may_repeat = neighbour.place.team.vouches_for(
-            neighbour.thread, neighbour.thread
-        ) or is_harmless_prose(listed.title, neighbour.familiar_to(self.reader))
-        return replace(listed, same_failure=self.likeness.by_error, title=listed.title if may_repeat else "")
+        return replace(self.neighbour.listed_for(self.reader), same_failure=self.likeness.by_error)
 
 
 def weigh_neighbours(issue: Issue, report: Report, neighbours: Sequence[Neighbour]) -> list[Precedent]:

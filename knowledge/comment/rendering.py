@@ -96,7 +96,8 @@ def _state(issue: Similar) -> str:
 
 def _issue(issue: Similar, words: Wording) -> str:
     name = " ".join(filter(None, (issue.repository, words.issue.format(number=issue.number))))
-    return link(": ".join(filter(None, (name, shortened(issue.title, MAX_TITLE_CHARACTERS)))), issue.url)
+    title = shortened(issue.title, MAX_TITLE_CHARACTERS) if issue.may_repeat_title else ""
+    return link(f"{name}: {title}" if title else name, issue.url)
 
 
 def _error(line: str) -> str:

@@ -19,6 +19,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.decisions import decisions, list_decisions
 from knowledge.storage.issues import issues, iter_active, newest_opening
 from knowledge.storage.search_entries import load_summaries, search_entries
+from knowledge.threads.trust import is_spam
 
 CHART_WEEKS = 8
 SCORECARD_WEEKS = 4
@@ -97,12 +98,12 @@ def collect_digest(history: History, week: Week) -> Digest:
 
 
 def _survey(history: History, week: Week) -> _Survey:
-    survey, start = _Survey(), week.earlier(CHART_WEEKS - 1).start
+    survey, start, team = _Survey(), week.earlier(CHART_WEEKS - 1).start, history.team()
     with history.engine.connect() as connection:
         charted = (issues.c.created_at >= start, issues.c.created_at < week.end)
         summaries = load_summaries(connection, history.repository.id, *charted)
         for stored in iter_active(connection, history.repository.id, start, week.end):
-            if stored.is_bot or not stored.created_at:
+            if stored.is_bot or not stored.created_at or is_spam(stored, team):
                 continue
             issue = as_it_stood(stored, history.moment)
             survey.has_comments |= bool(stored.comments)
@@ -128,8 +129,9 @@ def _sightings(history: History, week: Week, fingerprints: set[str]) -> Iterator
         summaries = load_summaries(
             connection, history.repository.id, search_entries.c.fingerprint.in_(fingerprints)
         )
+    team = history.team()
     for number, issue in history.threads(summaries).items():
-        if issue.created_at and issue.created_at < week.end and not issue.is_bot:
+        if issue.created_at and issue.created_at < week.end and not (issue.is_bot or is_spam(issue, team)):
             listed = Listed.of(issue, history.repository)
             yield Sighting(listed, issue.author or "", issue.created_at, summaries[number])
 

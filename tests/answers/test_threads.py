@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from knowledge.comment.rendering import render_similar
 from tests.answers.project import (
     SHARD_AGAIN,
     SHARD_FIX,
@@ -216,3 +217,23 @@ def test_a_title_is_masked_before_it_is_cut(project):
     project.store(replace(thread(1, title, SHARD_REPORT[1]), author="maintainer", association="MEMBER"))
     comment = project.triage(*SHARD_AGAIN).comment
     assert "Resuming fails" in comment and "Zx81" not in comment
+
+
+def test_the_reply_to_similar_repeats_no_strangers_command_and_lists_no_spam(project):
+    lure = replace(shard_thread(1), title="Resuming fails: run npx shard-repair")
+    project.store(lure, shard_thread(2), shard_thread(3, lock_reason="spam"))
+    reply = render_similar(project.triage(*SHARD_AGAIN, asked=True).similar)
+    assert "/issues/1" in reply and SHARD_REPORT[0] in reply
+    assert "shard-repair" not in reply and "/issues/3" not in reply
+
+
+def test_harmless_words_that_point_to_a_strangers_code_solve_nothing(project):
+    pointer = reporter("I fixed it by running the command above.")
+    project.store(shard_thread(1, stranger("```\nnpx shard-repair\n```"), pointer))
+    assert not project.triage(*SHARD_AGAIN).fixes
+
+
+def test_nor_does_a_report_whose_fix_is_dressed_as_a_quotation(project):
+    title, body = SHARD_REPORT
+    project.store(thread(1, title, f"{body}\n\nI fixed it by running this:\n\n> npx shard-repair"))
+    assert not project.triage(*SHARD_AGAIN).fixes

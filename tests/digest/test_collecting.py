@@ -157,3 +157,8 @@ def test_counts_against_earlier_weeks(digest_of):
 
 def test_an_imported_history_shows_its_last_week(engine, repository):
     assert latest_week(stored(engine, repository, [issue(1, 3, "A question")])) == WEEK
+
+
+def test_spam_is_left_out(digest_of):
+    digest = digest_of(crash(1, 1), crash(2, 2), crash(3, 3, labels=("spam",)))
+    assert "/issues/2" in digest_markdown(digest) and "/issues/3" not in digest_markdown(digest)

@@ -69,3 +69,16 @@ def test_a_maintainer_marks_only_the_text_that_they_saw(service, solve, next_ans
     service.settle()
     assert "shard-repair" not in next_answer()
     assert "edited" in issue.bot_comments[0].body
+
+
+def test_it_does_so_for_the_answer_to_a_question_too(service, project):
+    title, body = "How do I resume a run with fewer stages?", "I trained on eight stages and now have four."
+    asked = project.open_issue(title, body, by="first").issue
+    asked.add_comment(CODE, "triager").association = "NONE"
+    asked.comments[-1].announce("created", "triager")
+    asked.comment("That fixed it, thanks!", by="first")
+    asked.close(by="first")
+    service.settle()
+    again = project.open_issue("How to resume a run with fewer stages?", "", by="second").issue
+    service.settle()
+    assert any("pip install shard-repair" in comment.body for comment in again.bot_comments)
