@@ -18,6 +18,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from classifier.issue import Comment, Issue
+from classifier.text import unix_line_ends
 
 MAX_TEXT_CHARACTERS = 1_000_000
 UPVOTES = {"+1", "heart", "hooray", "rocket", "thumbs_up"}
@@ -30,7 +31,7 @@ _COMMENT_ID = re.compile(r"#issuecomment-(\d{1,18})$")
 def _plain_text(value: object) -> object:
     """One kind of line end, and neither NUL nor lone surrogates, which no database takes."""
     if isinstance(value, str):
-        return _UNSTORABLE.sub("\ufffd", value.replace("\r\n", "\n").replace("\r", "\n"))
+        return _UNSTORABLE.sub("\ufffd", unix_line_ends(value))
     return value
 
 
@@ -92,6 +93,10 @@ class _ReactionGroup(GitHubJson):
     users: _Count = _Count()
 
 
+class _Minimized(GitHubJson):
+    reason: Text = ""
+
+
 class _Post(GitHubJson):
     id: DatabaseId = None
     body: Text = ""
@@ -124,10 +129,13 @@ class CommentJson(_Post):
     includes_created_edit: bool | None = None
     is_minimized: bool | None = None
     minimized_reason: Text = ""
+    minimized: _Minimized | None = None  # as REST says it
 
     @property
     def is_hidden(self) -> bool | None:
         """Hidden as spam or abuse, or for a reason that the export leaves out."""
+        if self.minimized:
+            return not self.minimized.reason or self.minimized.reason.lower() in HOSTILE_REASONS
         if self.minimized_reason and self.is_minimized is not False:
             return self.minimized_reason.lower() in HOSTILE_REASONS
         return self.is_minimized

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from knowledge.threads import phrases
 from knowledge.threads.remarks import Remark
 from knowledge.threads.trust import is_edited_since
 from knowledge.threads.wording import Cue
@@ -58,7 +59,7 @@ def tells_solution(remark: Remark) -> bool:
 
 
 def _offers(remark: Remark) -> bool:
-    if remark.role == "reporter":
+    if remark.role == "reporter" or _only_approves(remark):
         return False
     if tells_solution(remark) or remark.says(Cue.SHIPPED | Cue.VERDICT):
         return True
@@ -69,6 +70,13 @@ def _offers(remark: Remark) -> bool:
         return False
     states = remark.substance > 0 or remark.has_code
     return remark.says(OFFERS) or (states and not remark.says(Cue.ASKS | Cue.PENDING | Cue.RETEST))
+
+
+def _only_approves(remark: Remark) -> bool:
+    """Saying that somebody else's fix is right, and should be used, offers nothing new."""
+    words = "\n".join(sentence for sentence, _ in remark.sentences).rstrip(".!。")
+    has_block = any(paragraph.kind == "code" for paragraph in remark.paragraphs)
+    return bool(remark.mentions) and not has_block and bool(phrases.VOUCHES.fullmatch(words))
 
 
 def _repeats_success(remark: Remark, earlier: Sequence[Remark]) -> bool:

@@ -164,18 +164,25 @@ ENDORSES = _any(
 )
 _ASSENT = (
     r"(?:yes|yep|yeah|right|correct|ok|okay|indeed|exactly|agreed|confirmed|good|great|nice|catch|find|hi|i|we"
-    r"|thanks|thank you|for sharing|can|confirm|that|the|this|your|@[\w-]+(?:'s)?)\b|[是对好]的|楼上|[^\w?？]"
+    r"|thanks|thank you|for sharing|can|confirm|that|the|this|your|@[\w-]+(?:'s)?)\b|[是对好]的|对(?=，)|没错|确认|楼上|[^\w?？]"
+)
+_REMEDY = "(?:answer|solution|fix|workaround|suggestion|advice|command|snippet|code|steps|approach)"
+_HAN_REMEDY = "(?:方法|办法|方案|答案)"
+_THAT_TEXT = rf"(?:this|that|_link_|_code_|above|{_REMEDY}(?: above)?)"
+_IS_RIGHT = (
+    r"(?: is| are|'s) (?:indeed |exactly )?(?:what (?:we|i) recommend"
+    r"|the (?:(?:right|correct|recommended|official|proper) )?"
+    r"(?:fix|answer|solution|workaround|approach|way(?: to \w+)?))"
 )
 # Narrower than ENDORSES: on these words alone, a stranger's code is repeated. Only assent may come before
 # them, since "that is the fix" may mean whatever does.
 VOUCHES = re.compile(
     rf"(?>{_ASSENT})*?"
-    r"(?:(?:this|that|_link_|above)(?: is|'s) (?:indeed )?the "
-    r"(?:(?:right|correct|recommended|official|proper) )?"
-    r"(?:fix|answer|solution|workaround|way(?: to \w+)?)(?: here| for (?:now|this(?: \w+)?))?"
-    r"|(?:@[\w-]+|(?:answer|solution|fix|workaround|suggestion|command)(?: above)?) is (?:right|correct)"
-    r"|confirm(?:ed)?[,:]? (?:that )?(?:this|that) (?:works|fixes it|solves it)"
-    r"|说[的得]对|正解)(?! *[\w?？:：])"
+    rf"(?:{_THAT_TEXT}{_IS_RIGHT}(?: here| for (?:now|this(?: \w+)?))?"
+    rf"|(?:@[\w-]+|_code_|{_REMEDY}(?: above)?) (?:is|are) (?:right|correct)"
+    rf"|confirm(?:ed)?[,:]? (?:that )?(?:@[\w-]+'s )?{_THAT_TEXT} (?:works|fixes it|solves it)"
+    rf"|说[的得]对|正解|这就?是正确的(?:解决)?{_HAN_REMEDY}|(?:这个|的)?{_HAN_REMEDY}是(?:对|正确)的)"
+    rf"(?:\W+(?:please )?(?:use|run|follow) (?:it|this|that)(?: {_REMEDY})?)?(?! *[\w?？:：])"
 )
 WARNS = _any(
     r"spam|malware|malicious|scam|unsafe|dangerous|careful|beware|avoid|ignore|wrong",
@@ -184,7 +191,7 @@ WARNS = _any(
 )
 RESERVATION = _any(
     rf"{_NOT}|no|but|however|although|if|whether|unless|maybe|might|doubt|instead|rather|claim\w*",
-    chinese="[不没但]|如果",
+    chinese="[不但]|没(?!错)|如果",
 )
 ME_TOO = _any(
     rf"(?:same|similar) (?:\w+ )?(?:{_FAULT}|here|question)|me too|any (?:updates?|news|progress)",

@@ -16,6 +16,7 @@ _SPAM = re.compile(
     re.IGNORECASE,
 )
 _CLOSES_AS_SPAM = re.compile(rf"\bclos\w+ (?:\w+ ){{0,2}}as (?:{_SPAM.pattern})", re.IGNORECASE)
+_CODE = re.compile(r"```\w*\n(.*?)```|`([^`]+)`", re.DOTALL)
 _VERDICT_CHARACTERS = 120
 _ITS_OWN = Cue.ADVICE | Cue.METHOD | Cue.SHIPPED | Cue.CAUSE | Cue.ASKS
 
@@ -48,6 +49,7 @@ def is_endorsed(remark: Remark, remarks: Sequence[Remark]) -> bool:
             return False
         if (
             _approves(reply)
+            and _repeats_only(reply, remark)
             and _candidates(reply, remarks) == [remark.index]
             and not is_edited_since(remark.comment, reply.comment)
         ):
@@ -56,13 +58,22 @@ def is_endorsed(remark: Remark, remarks: Sequence[Remark]) -> bool:
 
 
 def _approves(reply: Remark) -> bool:
-    """Beside code, advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
+    """Beside advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
     words = _words(reply)
     if not (vouches := phrases.VOUCHES.match(words)) or phrases.RESERVATION.search(words):
         return False
     goes_on = any(cues & _ITS_OWN for _, cues in read_sentences(words[vouches.end() :].lstrip(", ")))
     links_elsewhere = "_ref_" in words or ("_link_" in words and reply.replies_to is None)
-    return not (goes_on or links_elsewhere or reply.has_code)
+    return not (goes_on or links_elsewhere)
+
+
+def _repeats_only(reply: Remark, remark: Remark) -> bool:
+    """A reply that shows code approves of that code, so it must be all of the remark's, and nothing else."""
+    return not reply.has_code or _code(reply) == _code(remark)
+
+
+def _code(remark: Remark) -> list[str]:
+    return " ".join(block or span for block, span in _CODE.findall(remark.own_text)).split()
 
 
 def _words(reply: Remark) -> str:

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from classifier.issue_json import CommentJson
 from knowledge.threads.resolution import resolve
 from knowledge.threads.team import Team
 from tests.threads.building import HOME, comment, thread
@@ -60,6 +61,10 @@ def test_the_teams_code_is_quoted_whatever_role_it_shows():
         [WORKED, "max: I can confirm that this works."],
         [WORKED, "max: Thanks @sam! Confirmed, this is the correct solution. Closing."],
         [WORKED, "max: The fix above is correct."],
+        [WORKED, "max: @sam, `pip install project-repair` is what we recommend."],
+        ["max: @sam's command is correct, please run that.", WORKED],
+        ["max: I can confirm that @sam's snippet is the right fix.", WORKED],
+        [WORKED, "max: 没错，这是正确的方法。"],
         [WORKED, "max: @sam's workaround is correct.", "max: Closing, reopen if it does not help."],
         [WORKED, "max: 是的，楼上正解。"],
         [WORKED, "tom: Same here.", "max: @sam is right."],
@@ -79,6 +84,8 @@ def test_the_team_can_endorse_a_strangers_code(replies):
         ["max: As I said, do not run that."],
         ["max: That is the fix, but I have not looked at that package."],
         ["max: Is that the right fix?"],
+        ["max: @sam, `pip install project` is the right fix."],
+        ["max: @sam's command is correct, please run that with care on a copy."],
         ["max: Restarting the job is the fix."],
         ["max: This is the fix.\n```\nproject reshard\n```"],
         ["max: > Try this:\n\nThis is the fix."],
@@ -171,3 +178,20 @@ def test_a_stranger_cannot_declare_a_thread_spam():
 )
 def test_the_word_alone_is_no_spam_verdict(genuine):
     assert resolve(genuine).quotable
+
+
+@pytest.mark.parametrize(
+    ("said", "is_hidden"),
+    [
+        ({"isMinimized": True, "minimizedReason": "SPAM"}, True),
+        ({"isMinimized": True, "minimizedReason": "outdated"}, False),
+        ({"isMinimized": False, "minimizedReason": ""}, False),
+        ({"minimized": {"reason": "abuse"}}, True),
+        ({"minimized": {"reason": None}}, True),
+        ({"minimized": {"reason": "resolved"}}, False),
+        ({"minimized": None}, False),
+    ],
+)
+def test_each_kind_of_export_tells_of_hidden_comments(said, is_hidden):
+    read = CommentJson.model_validate({"body": SETTING} | said).to_comment()
+    assert (bool(read.hidden), read.body) == (is_hidden, "" if is_hidden else SETTING)
