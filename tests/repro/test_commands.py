@@ -103,6 +103,14 @@ def test_a_script_that_was_edited_after_the_command_is_refused(bot, redis_server
     assert not wanted(redis_server)
 
 
+def test_a_secret_that_is_edited_out_of_a_waiting_script_is_not_posted_again(bot):
+    issue = toy_project(bot).add_issue("add() fails", report(f"key = 'plumtreeotter'\n{SCRIPT}"))
+    issue.comment("/knownfix repro")
+    assert "plumtreeotter" in status(bot, issue, "queued")
+    issue.edit(body=report())
+    assert "plumtreeotter" not in status(bot, issue, "edited after the command")
+
+
 def test_an_edit_that_slips_into_the_commands_own_delivery_is_refused(bot, redis_server):
     issue = toy_project(bot).add_issue("add() fails", report())
     command = issue.add_comment("/knownfix repro")

@@ -3,11 +3,14 @@
 import logging
 from datetime import timedelta
 
+from classifier.issue import Issue
+from knowledge.quoting.redacting import Removal
 from knowledge.settings import settings_of
 from knowledge.storage.actions import list_actions
 from knowledge.storage.columns import now
 from knowledge.storage.issues import load_issue
 from knowledge.storage.jobs import Job
+from knowledge.storage.removals import posts_of
 from knowledge.storage.reproductions import Reproduction, Stage, load_reproduction, set_stage
 from knowledge.storage.threads import is_comment_deleted
 from worker.actions.comments import SetComment
@@ -52,6 +55,9 @@ def follow_reproducer(context: Context, job: Job) -> timedelta | None:
         with context.engine.begin() as connection:
             set_stage(connection, row, stage)
             if body:
+                body = _without_removed_lines(
+                    body, ticket, load_issue(connection, repository.id, ticket.number)
+                )
                 # One edit for each step, however often a runner changes its words.
                 comment = SetComment(
                     number=ticket.number, slot=ticket.slot, body=body, even_if_deleted=step == "end"
@@ -98,9 +104,21 @@ def _check_still_wanted(context: Context, ticket: Ticket, row: Reproduction) -> 
         if is_comment_deleted(connection, row.repository_id, ticket.number, ticket.comment_id):
             raise FailedError("The command was deleted before a runner took the job.")
         issue = load_issue(connection, row.repository_id, ticket.number)
-    given_in = ticket.comment_id if ticket.script_is_given else None
-    if issue and is_edited(ticket.order.script, issue, given_in, ticket.commanded_at):
+    if _is_edited(ticket, issue):
         raise FailedError(EDITED)
+
+
+def _is_edited(ticket: Ticket, issue: Issue | None) -> bool:
+    given_in = ticket.comment_id if ticket.script_is_given else None
+    return bool(issue and is_edited(ticket.order.script, issue, given_in, ticket.commanded_at))
+
+
+def _without_removed_lines(body: str, ticket: Ticket, issue: Issue | None) -> str:
+    """The order's copy of the script must not bring back what was edited out of the thread."""
+    if not _is_edited(ticket, issue):
+        return body
+    removal = Removal(ticket.number, "", [ticket.order.script.text], posts_of(issue))
+    return removal.redact(body, is_on_the_issue=True)
 
 
 def _in_words(seconds: int) -> str:
