@@ -66,6 +66,20 @@ def test_a_wrong_that_is_replayed_teaches_without_the_lost_decision(service, pro
         assert not is_still_offered(restored, project)
 
 
+@pytest.mark.parametrize("commands", [["wrong"], ["wrong", "right"]])
+def test_a_lesson_that_the_backup_lacks_is_learned_again(
+    service, github, project, answered, back_up, commands
+):
+    restored = back_up()
+    for command in commands:
+        answered.comment(f"/knownfix {command}")
+        service.settle()
+        github.advance()
+    with restored:
+        restored.request(kinds.SYNC, project)
+        assert bool(answered.bot_comments) == is_still_offered(restored, project) == ("right" in commands)
+
+
 @pytest.fixture
 def digest_due(service, github):
     project = github.create_repository()

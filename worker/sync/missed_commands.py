@@ -25,7 +25,7 @@ def missed_commands(source: Source, threads: Sequence[ThreadJson]) -> list[tuple
         )
         for thread in threads
         for comment in _unheard(source, thread)
-        if not _is_acknowledged(source, thread, comment)
+        if _only_teaches(comment) or not _is_acknowledged(source, thread, comment)
     ]
 
 
@@ -62,6 +62,13 @@ def _moved_at(source: Source, thread: ThreadJson) -> datetime | None:
             return now()
         raise
     return max((event.created_at for event in events if event.kind == "transferred"), default=None)
+
+
+def _only_teaches(comment: ThreadCommentJson) -> bool:
+    """Such commands are safe to repeat, and a restored backup lacks what they taught."""
+    return all(
+        command.name in ("wrong", "right", "mute", "unmute") for command in find_commands(comment.body)
+    )
 
 
 def _is_acknowledged(source: Source, thread: ThreadJson, comment: ThreadCommentJson) -> bool:
