@@ -25,6 +25,9 @@ services:
   worker:
     <<: *knownfix
     command: [knownfix, worker]
+  beat:
+    <<: *knownfix
+    command: [knownfix, beat]
 
   postgres:
     image: postgres:17
