@@ -20,7 +20,7 @@ ERROR_TAIL_CHARACTERS = 500
 
 def run_apart(context: Context, work: Callable[[Context, int], None], repository_id: int) -> None:
     """The process ends with its job, and with this process, however either ends."""
-    settings = {"DATABASE_URL": context.config.database_address(), "KNOWNFIX_EMBEDDER": context.embedder.name}
+    settings = {"DATABASE_URL": context.config.database_address(), "KNOWNFIX_EMBEDDER": context.embedder.tag}
     with (
         TemporaryFile("w+", errors="replace") as errors,
         subprocess.Popen(

@@ -21,6 +21,7 @@ def triage(file: File, repo: Annotated[str | None, REPO_OPTION] = None, as_json:
     history, settings = None, Settings()
     with show_progress() as progress:
         if repo:
+            from knowledge.docs.index import index_docs
             from knowledge.search.indexing import index_pending
             from worker.context import Context
 
@@ -28,6 +29,7 @@ def triage(file: File, repo: Annotated[str | None, REPO_OPTION] = None, as_json:
             repository = stored_repository(context, repo)
             # After a change of embedder, the index would be nearly empty.
             index_pending(context.engine, repository.id, context.embedder, progress=progress)
+            index_docs(context.engine, repository.id, context.embedder, progress=progress)
             history, settings = context.library.history(repository), settings_of(repository)
         for done, issue in enumerate(issues, 1):
             decision = decide(issue, history, settings)

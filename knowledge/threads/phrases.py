@@ -164,7 +164,8 @@ ENDORSES = _any(
 )
 _ASSENT = (
     r"(?:yes|yep|yeah|right|correct|ok|okay|indeed|exactly|agreed|confirmed|good|great|nice|catch|find|hi|i|we"
-    r"|thanks|thank you|for sharing|can|confirm|that|the|this|your|@[\w-]+(?:'s)?)\b|[是对好]的|对(?=，)|没错|确认|楼上|[^\w?？]"
+    r"|thanks|thank you|for sharing|can|confirm|that|the|this|your|@[\w-]+(?:'s)?)\b"
+    r"|[是对好]的|对(?=，)|没错|确认|楼上|[^\w?？]"
 )
 _REMEDY = "(?:answer|solution|fix|workaround|suggestion|advice|command|snippet|code|steps|approach)"
 _HAN_REMEDY = "(?:方法|办法|方案|答案)"

@@ -80,7 +80,7 @@ def test_it_goes_in_any_mode(service, project, solved, quoting, settings):
 
 def test_it_goes_when_only_a_sync_learns_of_it(service, github, project, solved, quoting):
     quoting.close()
-    service.settle()
+    service.request(kinds.SYNC, project)
     solved.comments[0].edit(CLEAN_FIX)
     github.take_deliveries()
     service.request(kinds.SYNC, project)

@@ -64,7 +64,7 @@ def model(context: Context) -> Finding:
     except EmbedderError as error:
         mend = "Let this host reach the Hugging Face hub once, or set KNOWNFIX_EMBEDDER to a model's folder."
         return Finding("failed", str(error).partition("\n")[0], mend)
-    return Finding("ok", context.embedder.name)
+    return Finding("ok", context.embedder.tag)
 
 
 def sandbox(context: Context) -> Finding:

@@ -8,9 +8,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BeforeValidator, field_validator
 
-from classifier.issue import ClosingChange, Issue
+from classifier.issue import ClosingChange, Comment, Issue
 from classifier.issue_json import CommentJson, GitHubJson, IssueJson, LabelJson, Number, Text, Time, UserJson
-from worker.github.payloads import GitHubId, OwnedJson
+from worker.github.payloads import GitHubId, OwnedJson, rest_login
 
 LABELS = "labels(first: 100) { nodes { name } }"
 
@@ -69,8 +69,7 @@ Nodes = Annotated[tuple[T, ...], BeforeValidator(lambda listed: [node for node i
 
 
 def _as_in_rest(actor: dict[str, str]) -> dict[str, str]:
-    """GraphQL leaves "[bot]" off an App's login."""
-    return actor | {"login": f"{actor['login']}[bot]"} if actor["type"] == "Bot" else actor
+    return actor | {"login": rest_login(actor) or ""}
 
 
 class _Commit(GitHubJson):
@@ -124,6 +123,13 @@ class ThreadCommentJson(CommentJson, _Post):
     @classmethod
     def _without_empty_groups(cls, groups: Any) -> Any:
         return [group for group in groups if group["users"]["totalCount"]]
+
+    def to_comment(self) -> Comment:
+        """Our own comments are stored without their text, which may have to be taken back."""
+        comment = super().to_comment()
+        return (
+            replace(comment, body="") if OwnedJson(body=self.body, user=self.user).has_our_marker else comment
+        )
 
 
 class ThreadJson(IssueJson, _Post):
