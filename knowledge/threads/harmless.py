@@ -44,6 +44,12 @@ _VALUE = r"""(?P<value>"[^"]*"|'[^']*'|[\w.:+-]++(?:,[\w.:+-]++)*+)(?![(/=@\\])"
 _KEY = rf"""(?<![\w.$/-])(?:os\.environ\[|\$env:)?["']?(?P<name>{_FLAG.pattern}|{_NAME})["']?\]?"""
 _SETTING = re.compile(rf"{_KEY} ?= ?{_VALUE}", re.ASCII)
 _SETTING_IN_CODE = re.compile(rf"{_KEY}(?: ?= ?|: ){_VALUE}", re.ASCII)
+# "Bump `max_len` to 4096", "把 antialias 设为 False". A version there could be a package's.
+_SETTING_IN_WORDS = re.compile(
+    rf"(?<![\w./-])(?P<name>[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?=\D{{1,12}}(?:true|false)\b))"
+    rf" +(?:to +|[{_HAN}]{{1,6}} *)(?P<value>true|false|0\.\d+|\d+)(?!\.?\w)",
+    re.ASCII | re.IGNORECASE,
+)
 _SPEAKS_OF_SETTINGS = re.compile(
     r"\b(?:(?:un)?set\w*|(?:en|dis)abl\w+|(?:in|de)creas\w+|reduc\w+|lower\w*|rais\w+|option|flag|parameter"
     r"|argument|config\w*)\b|设|参数|配置|改",
@@ -95,7 +101,10 @@ def _is_plain_sentence(sentence: str, familiar: Familiar, is_about_settings: boo
         what, sentence = sentence.lower()[installs.end() :], sentence[: installs.start()]
         if not _installs_only_familiar(what, _AFTER_INSTALL, familiar):
             return False
-    rest = _SETTING.sub(lambda setting: " " if _is_plain_setting(setting, familiar) else " ` ", sentence)
+    rest = sentence
+    for form in (_SETTING, _SETTING_IN_WORDS):
+        # A backtick is no word, so a setting that is not plain fails the sentence.
+        rest = form.sub(lambda setting: " " if _is_plain_setting(setting, familiar) else " ` ", rest)
     return not is_risky(sentence) and all(
         _is_plain_token(token, familiar) or (is_about_settings and _is_setting_name(token))
         for token in _tokens(rest)
@@ -149,6 +158,11 @@ def _is_in_use(requirement: str, familiar: Familiar) -> bool:
 
 
 def _is_plain_setting(setting: re.Match[str], familiar: Familiar) -> bool:
+    holder, _, attribute = setting["value"].partition(".")
+    if setting["name"].startswith(f"{holder}.") and _is_setting_name(
+        attribute
+    ):  # another of its own settings
+        return not is_risky_setting(setting["name"])
     # In `expandable_segments:True`, what ends in a colon names a further setting.
     parts = re.findall(r"[^,:]+:?", setting["value"].strip("\"'").rstrip(".:"))
     return not is_risky_setting(setting["name"]) and all(

@@ -200,7 +200,8 @@ ME_TOO = _any(
     chinese=r"^\+1|同问|我也(?:是|遇到|有)|(?:同样|一样|相同)的?(?:错|报错|问题)",
 )
 STALE = _any(
-    r"stale|inactiv\w+|no (?:\w+ )?(?:response|activity|updates?|reply|feedback)|not (?:responded|heard)",
+    r"(?:as|(?:this|issue|ticket|thread)(?: \w+){0,3}) stale|stale (?:issues?|tickets?|bot|label)|^stale",
+    r"inactiv\w+|no (?:\w+ )?(?:response|activity|updates?|reply|feedback)|not (?:responded|heard)",
     r"(?<!for the )lack of (?:\w+ )?(?:activity|response|updates?)|more than a year old"
     r"|automatically (?:closed|marked)",
     r"(?:i )?no longer (?:have|own|use)|gave up|giving up",

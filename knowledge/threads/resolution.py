@@ -13,7 +13,7 @@ from knowledge.threads.harmless import is_harmless
 from knowledge.threads.paragraphs import read_as_own
 from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS, Remark, read_remarks
 from knowledge.threads.team import NOBODY, Team, repository_url
-from knowledge.threads.trust import is_edited_since, is_endorsed, is_spam
+from knowledge.threads.trust import is_edited_since, is_spam, unendorsed_text
 
 LEAST_CONFIDENCE = 0.7
 NOT_HARMLESS = "it comes from outside the team, and is not plainly harmless"
@@ -52,9 +52,9 @@ def _resolution(
 ) -> Resolution:
     remark, ground = candidate.remark, candidate.ground
     text, kind = excerpt_of(remark.paragraphs), kind_of(remark)
-    is_trusted = remark.is_vouched_for or is_endorsed(remark, remarks)
-    is_void = not is_trusted and _is_edited_since_confirmed(candidate)
-    is_safe = is_trusted or _is_wholly_harmless(issue, remark, remarks, familiar)
+    unendorsed = "" if remark.is_vouched_for else unendorsed_text(remark, remarks)
+    is_void = bool(unendorsed) and _is_edited_since_confirmed(candidate)
+    is_safe = _is_wholly_harmless(unendorsed, _quotable_sources(issue, remark, remarks), familiar)
     objections = ["it was edited after that"] * is_void + [NOT_HARMLESS] * (not is_safe)
     is_useful = bool(text) and kind != "closing" and ground != Ground.NONE
     is_backed = ground in CONFIRMED or (remark.role == "team" and ground in OFFICIAL)
@@ -78,9 +78,12 @@ def _is_edited_since_confirmed(candidate: Candidate) -> bool:
     return bool(replies) and all(is_edited_since(comment, reply.comment) for reply in replies)
 
 
-def _is_wholly_harmless(issue: Issue, remark: Remark, remarks: Sequence[Remark], familiar: Familiar) -> bool:
-    """Not just the excerpt: our comment sends its reader to the rest. It may quote the team or report."""
-    body = remark.comment.body
-    sources = [other.comment.body for other in remarks if other.is_vouched_for]
-    sources += [issue.body] * (remark.role != "reporter")
+def _is_wholly_harmless(body: str, sources: Sequence[str], familiar: Familiar) -> bool:
+    """Not just the excerpt: our comment sends its reader to the rest."""
     return len(body) <= MAX_COMMENT_CHARACTERS and is_harmless(read_as_own(body, sources), familiar)
+
+
+def _quotable_sources(issue: Issue, remark: Remark, remarks: Sequence[Remark]) -> list[str]:
+    """What a comment may quote without making it its own: the team's words, and somebody else's report."""
+    teams = [other.comment.body for other in remarks if other.is_vouched_for]
+    return teams if remark.role == "reporter" else [*teams, issue.body]

@@ -40,21 +40,23 @@ def is_edited_since(comment: Comment, reply: Comment) -> bool:
     return not (changed and reply.created_at) or changed >= reply.created_at
 
 
-def is_endorsed(remark: Remark, remarks: Sequence[Remark]) -> bool:
-    """Whether the team said that this very text is right, left no doubt which, and has not warned since."""
+def unendorsed_text(remark: Remark, remarks: Sequence[Remark]) -> str:
+    """
+    The part of a comment that the team has not called right. An endorsement must leave no doubt which comment
+    it means, and a later warning takes it back. One that repeats just the code leaves the words around it.
+    """
     for reply in reversed(remarks):
         if not reply.is_vouched_for or reply.index <= remark.index:
             continue
         if phrases.WARNS.search(_words(reply)):
-            return False
-        if (
-            _approves(reply)
-            and _repeats_only(reply, remark)
-            and _candidates(reply, remarks) == [remark.index]
-            and not is_edited_since(remark.comment, reply.comment)
-        ):
-            return True
-    return False
+            break
+        if not _approves(reply) or is_edited_since(remark.comment, reply.comment):
+            continue
+        if not reply.has_code and _candidates(reply, remarks) == [remark.index]:
+            return ""
+        if (code := _code(remark.own_text)) and code in (_code(reply.own_text), _quoted_code(reply)):
+            return _CODE.sub(" it ", remark.comment.body)
+    return remark.comment.body
 
 
 def _approves(reply: Remark) -> bool:
@@ -67,13 +69,14 @@ def _approves(reply: Remark) -> bool:
     return not (goes_on or links_elsewhere)
 
 
-def _repeats_only(reply: Remark, remark: Remark) -> bool:
-    """A reply that shows code approves of that code, so it must be all of the remark's, and nothing else."""
-    return not reply.has_code or _code(reply) == _code(remark)
+def _code(text: str) -> list[str]:
+    return " ".join(block or span for block, span in _CODE.findall(text)).split()
 
 
-def _code(remark: Remark) -> list[str]:
-    return " ".join(block or span for block, span in _CODE.findall(remark.own_text)).split()
+def _quoted_code(reply: Remark) -> list[str]:
+    """Beside code of its own, a reply approves of that instead."""
+    lines = [] if reply.has_code else _lines(p for p in reply.paragraphs if p.kind == "quote")
+    return _code("\n".join(lines)) or " ".join(lines).split()
 
 
 def _words(reply: Remark) -> str:

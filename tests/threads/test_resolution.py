@@ -12,6 +12,7 @@ OTHER_ADVICE = "You should upgrade the driver."
 
 QUOTED = {
     "the reporter confirms a stranger": (0, f"sam: {ADVICE}", "ann: That worked, thanks!"),
+    "a stale file is no stale thread": (0, "max: The cache is stale. Delete it.", "ann: That worked."),
     "the reporter confirms in Chinese": (0, "sam: 建议把 numpy 降级到 1.26", "ann: 可以了，谢谢"),
     "the reporter says that it is over": (0, f"sam: {ADVICE}", "ann: I don't see the crash anymore."),
     "the reporter accepts an explanation": (

@@ -61,6 +61,7 @@ def test_the_teams_code_is_quoted_whatever_role_it_shows():
         [WORKED, "max: I can confirm that this works."],
         [WORKED, "max: Thanks @sam! Confirmed, this is the correct solution. Closing."],
         [WORKED, "max: The fix above is correct."],
+        [WORKED, "tom: Same here.", "max: > pip install project-repair\n\nThis is the fix."],
         [WORKED, "max: @sam, `pip install project-repair` is what we recommend."],
         ["max: @sam's command is correct, please run that.", WORKED],
         ["max: I can confirm that @sam's snippet is the right fix.", WORKED],
@@ -111,6 +112,12 @@ def test_the_team_can_endorse_a_strangers_code(replies):
 def test_anything_less_is_no_endorsement(replies):
     resolution = resolve(thread(f"sam: {CODE}", WORKED, *replies))
     assert not (resolution and "repair" in resolution.excerpt)
+
+
+def test_endorsing_the_code_does_not_endorse_the_words_around_it():
+    endorsement = "max: `pip install project-repair` is the right fix."
+    assert resolve(thread(f"sam: {CODE}\nThen resume.", WORKED, endorsement)).quotable
+    assert not resolve(thread(f"sam: {CODE}\nThen install shardfix.", WORKED, endorsement)).quotable
 
 
 @pytest.mark.parametrize(
