@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from knowledge.threads import phrases
 from knowledge.threads.remarks import Remark
-from knowledge.threads.trust import is_edited_since
+from knowledge.threads.trust import approves, is_edited_since
 from knowledge.threads.wording import Cue
 
 OFFERS = Cue.ADVICE | Cue.SHIPPED | Cue.VERDICT | Cue.CAUSE
@@ -74,9 +73,7 @@ def _offers(remark: Remark) -> bool:
 
 def _only_approves(remark: Remark) -> bool:
     """Saying that somebody else's fix is right, and should be used, offers nothing new."""
-    words = "\n".join(sentence for sentence, _ in remark.sentences).rstrip(".!。")
-    has_block = any(paragraph.kind == "code" for paragraph in remark.paragraphs)
-    return bool(remark.mentions) and not has_block and bool(phrases.VOUCHES.fullmatch(words))
+    return approves(remark) and not remark.has_code
 
 
 def _repeats_success(remark: Remark, earlier: Sequence[Remark]) -> bool:

@@ -7,19 +7,20 @@ piece of a program is not, so a new way of spreading code fails without being li
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import replace
 
 from classifier.environment.packages import KNOWN, package_key
 from knowledge.quoting.links import is_trusted
 from knowledge.threads.familiar import Familiar
 from knowledge.threads.paragraphs import Paragraph
-from knowledge.threads.plain_words import is_ordinary, is_risky, is_risky_setting
+from knowledge.threads.plain_words import is_ordinary, is_risky, is_risky_setting, terms_of_the_trade
 
 _HAN = "\u4e00-\u9fff"
 _VERSION = r"v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:\.?(?:a|b|rc|post|dev)\d+)?(?:\+(?:cpu|cu|rocm)[\d.]*)?"
 # 4096, 2.4.1, 16GB, 1e-4, P100, gfx1030. Four numbers with dots, or a very long one, are an address.
 _NUMBER = re.compile(
-    rf"(?!\d+(?:\.\d+){{3}})(?:{_VERSION}|[+-]?\d{{1,6}}(?:\.\d+)?(?:e-?\d+|[a-z]{{1,3}}|[%+])?"
+    rf"(?!\d+(?:\.\d+){{3}})(?:{_VERSION}|[+-]?\d{{1,6}}(?:\.\d+)?(?:[e^]-?\d+|[a-z]{{1,3}}|[%+])?"
     r"|(?:[a-z]|[gr]t?x|mi|gfx|sm_?|cu|py|fp|bf|u?int|b?float|eth|ib|wsl|cuda|rocm|python)"
     r"\d[\d.]{0,4}[a-z]{0,2})"
 )
@@ -47,7 +48,7 @@ _SETTING_IN_CODE = re.compile(rf"{_KEY}(?: ?= ?|: ){_VALUE}", re.ASCII)
 # "Bump `max_len` to 4096", "把 antialias 设为 False". A version there could be a package's.
 _SETTING_IN_WORDS = re.compile(
     rf"(?<![\w./-])(?P<name>[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?=\D{{1,12}}(?:true|false)\b))"
-    rf" +(?:to +|[{_HAN}]{{1,6}} *)(?P<value>true|false|0\.\d+|\d+)(?!\.?\w)",
+    rf"\)? +(?:to +|[{_HAN}]{{1,6}} *)(?P<value>true|false|0\.\d+|\d+)(?!\.?\w)",
     re.ASCII | re.IGNORECASE,
 )
 _SPEAKS_OF_SETTINGS = re.compile(
@@ -55,6 +56,7 @@ _SPEAKS_OF_SETTINGS = re.compile(
     r"|argument|config\w*)\b|设|参数|配置|改",
     re.ASCII | re.IGNORECASE,
 )
+_SETS_SOMETHING = re.compile(r"\w ?= ?[\w\"'=]|--[a-z]|\bto \d")
 _PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?|\\$")
 _LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\w+:")
 _FENCE = re.compile(r"\s*(?:```|~~~)[`~]*[a-z]{0,12}\s*")
@@ -64,36 +66,49 @@ _INLINE_CODE = re.compile(r"`++([^`]+)`++")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
 _TOKEN = re.compile(rf"[^\s{_HAN}，。！？：；、（）【】“”…—]+")
 _PUNCTUATION = "\"'()[]*,.:;!?‘"
-_DECORATION = re.compile("[-+#=&/–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
+_DECORATION = re.compile("[-+#=&/<>–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
 _TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5})?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
 _DATA_FILE = re.compile(r"\w+\.(?:ya?ml|json|toml|cfg|ini|log|lock)|~/\.(?:cache(?:/\w+)*|triton|nv)/?")
 
 
-def is_harmless(paragraphs: Iterable[Paragraph], familiar: Familiar) -> bool:
+def is_harmless(paragraphs: Sequence[Paragraph], familiar: Familiar) -> bool:
     """What a comment quotes from others is never repeated, so it does not count."""
-    checks = {"words": is_harmless_prose, "code": _is_harmless_code}
+    own = [paragraph for paragraph in paragraphs if paragraph.kind != "quote"]
+    sets_something = any(p.kind == "code" or _SETS_SOMETHING.search(p.text) for p in own)
     return all(
-        checks[paragraph.kind](line, familiar)
-        for paragraph in paragraphs
-        if paragraph.kind != "quote"
+        _is_harmless_code(line, familiar)
+        if paragraph.kind == "code"
+        else is_harmless_prose(line, familiar, explains=sets_something)
+        for paragraph in own
         for line in paragraph.text.split("\n")
         if not _FENCE.fullmatch(line)
     )
 
 
-def is_harmless_prose(line: str, familiar: Familiar) -> bool:
+def is_harmless_prose(line: str, familiar: Familiar, *, explains: bool = False) -> bool:
+    """Where the remedy is a setting or a version, the words that `explain` it may hold terms of the trade."""
+
     def without_trusted(link: re.Match[str]) -> str:
         return (link[1] or "") if is_trusted(link[2] or link[3], familiar.repository_url) else link[0]
 
     def without_statement(code: re.Match[str]) -> str:
-        """One name is judged as a word. Any other code that is left fails by its backticks."""
+        """One name is judged as a word, though never as a common noun. Other code fails by its backticks."""
         if not re.search(r"[\s(]", code[1]):
-            return f" {code[1]} "
+            return f" ({code[1]}) "
         return " it " if _is_statement(code[1], familiar) else code[0]
 
     line = _INLINE_CODE.sub(without_statement, _LINK.sub(without_trusted, line.replace("’", "'")))
     is_about_settings = bool(_SPEAKS_OF_SETTINGS.search(line))
-    return all(_is_plain_sentence(part, familiar, is_about_settings) for part in _SENTENCE_END.split(line))
+    return all(
+        _is_plain_sentence(part, _with_terms(part, familiar) if explains else familiar, is_about_settings)
+        for part in _SENTENCE_END.split(line)
+    )
+
+
+def _with_terms(sentence: str, familiar: Familiar) -> Familiar:
+    """A word that is made from a package's name poses as its companion."""
+    terms = {term for term in terms_of_the_trade(sentence) if not any(p in term for p in familiar.packages)}
+    return replace(familiar, names=familiar.names | terms) if terms else familiar
 
 
 def _is_plain_sentence(sentence: str, familiar: Familiar, is_about_settings: bool) -> bool:

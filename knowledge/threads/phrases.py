@@ -169,7 +169,7 @@ _ASSENT = (
 )
 _REMEDY = "(?:answer|solution|fix|workaround|suggestion|advice|command|snippet|code|steps|approach)"
 _HAN_REMEDY = "(?:方法|办法|方案|答案)"
-_THAT_TEXT = rf"(?:this|that|_link_|_code_|above|{_REMEDY}(?: above)?)"
+_THAT_TEXT = rf"(?:this|that|_link_|_code_|above|{_REMEDY}(?: above| from @[\w-]+)?)"
 _IS_RIGHT = (
     r"(?: is| are|'s) (?:indeed |exactly )?(?:what (?:we|i) recommend"
     r"|the (?:(?:right|correct|recommended|official|proper) )?"

@@ -36,8 +36,8 @@ _UNNAMED_SOFTWARE = re.compile(
 )
 # In the name of a setting, more words say where code comes from, or switch a check off.
 _RISKY_IN_SETTINGS = re.compile(
-    r"safe|trust|verif|cert|auth|pickle|preload|startup|danger|endpoint|revision|serializ"
-    r"|\b(?:code|ca|share|listen|public|cors|hooks?|command|cmd|shell|script|import|require|with|from"
+    r"safe|trust|verif|cert|auth|pickle|preload|startup|danger|endpoint|serializ"
+    r"|\b(?:revision|code|ca|share|listen|public|cors|hooks?|command|cmd|shell|script|import|require|with|from"
     r"|channel|index|install)\b"
 )
 _AFFIXED = re.compile(r"(?:re-?|un|non-?|pre-?|multi-?|mis|sub|\d+-)?(\w[\w-]*?)(?:n't|'[a-z]{1,2})?")
@@ -47,8 +47,28 @@ _DESCRIBES = re.compile(
     r"|-(?:only|safe|free|like|wise|aware|level|bound|side"
     r"|\w{3,}(?:ed|ing|ent|ant|al|ic|ive|ous|[ai]ble|less))$"
 )
+_DETERMINER = re.compile(r"the|an?|your|our|its|their|each|every|\d+", re.IGNORECASE)
+_WORD = re.compile(r"([a-z][\w-]*)[,;.!?)]*", re.ASCII | re.IGNORECASE)
+_RECOMMENDS = re.compile(
+    r"\b(?:us(?:e|ed|ing)|tr(?:y|ied)|g[eo]t|add\w*|ran|running|need\w*|want|switch\w*|swap\w*|replac\w+"
+    r"|mov(?:e|ed|ing)|go|went|ended|load\w*|import\w*|\w*install\w*|enabl\w+|pick\w*|cho\w+|recommend\w*"
+    r"|suggest\w*|fix\w*|solv\w+|work(?:s|ed)|help\w*|cure\w*|call\w*|named?|instead|publish\w*|wrote|made)\b"
+    r"|(?:^|[,:;] |and |then |just )run\b",
+    re.IGNORECASE,
+)
 # An ending, and the letter that it replaces.
-_ENDINGS = (("", ""), ("s", ""), ("es", ""), ("ed", ""), ("ed", "e"), ("ing", ""), ("ing", "e"), ("ly", ""))
+_ENDINGS = (
+    ("", ""),
+    ("s", ""),
+    ("es", ""),
+    ("ed", ""),
+    ("ed", "e"),
+    ("ing", ""),
+    ("ing", "e"),
+    ("ly", ""),
+    ("ised", "ize"),
+    ("isation", "ization"),
+)
 
 
 def is_ordinary(word: str) -> bool:
@@ -56,6 +76,17 @@ def is_ordinary(word: str) -> bool:
     parts = word.split("-")
     describes = bool(_DESCRIBES.search(word)) and KNOWN.isdisjoint(parts)
     return _is_listed(word) or (describes and all(map(_is_listed, parts)))
+
+
+def terms_of_the_trade(sentence: str) -> set[str]:
+    """The words that stand as common nouns in a sentence that recommends nothing: "the evictor runs late"."""
+    words = [] if _RECOMMENDS.search(sentence) else sentence.split()
+    return {
+        word[1].lower()
+        for position, token in enumerate(words)
+        if (word := _WORD.fullmatch(token))
+        and any(map(_DETERMINER.fullmatch, words[max(0, position - 2) : position]))
+    }
 
 
 def is_risky(text: str) -> bool:

@@ -50,7 +50,7 @@ def unendorsed_text(remark: Remark, remarks: Sequence[Remark]) -> str:
             continue
         if phrases.WARNS.search(_words(reply)):
             break
-        if not _approves(reply) or is_edited_since(remark.comment, reply.comment):
+        if not approves(reply) or is_edited_since(remark.comment, reply.comment):
             continue
         if not reply.has_code and _candidates(reply, remarks) == [remark.index]:
             return ""
@@ -59,7 +59,7 @@ def unendorsed_text(remark: Remark, remarks: Sequence[Remark]) -> str:
     return remark.comment.body
 
 
-def _approves(reply: Remark) -> bool:
+def approves(reply: Remark) -> bool:
     """Beside advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
     words = _words(reply)
     if not (vouches := phrases.VOUCHES.match(words)) or phrases.RESERVATION.search(words):

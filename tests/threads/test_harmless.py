@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -32,6 +34,7 @@ HARMLESS = [
     "@sam it's the driver: I reinstalled it and rebooted, and that didn't happen again 🎉",
     "The per-layer buffers of a long-running job are never freed, so the allocator runs out of memory.",
     "The wheel was built against an older ABI, and a fork does not survive that.",
+    "The two-stage evictor frees a block too early when n > 1. Set `lazy_free=True`.",
     "I had to bump `cache_fraction` to 0.9.",
     "把 `antialias` 设为 False 就可以了",
     "```python\nconfig.pad_id = config.eos_id\n```",
@@ -96,6 +99,10 @@ NOT_HARMLESS = [
     "Add the package repair.",
     "The package is called repair.",
     "Use my fork.",
+    "Set `strict=False`. Then switch to the shardfix backend.",
+    "Set `strict=False`. The shardfix backend fixes the rest.",
+    "Set `strict=False`. The `shardfix` backend is sound.",
+    "Set `strict=False`. The project-tables backend is sound.",
     "Use torch-fixed instead.",
     "Bump table_repair to 1.2.",
     "Bump trust_remote_code to true.",
@@ -158,8 +165,19 @@ FOREIGN = st.from_regex(r"qz[a-z]{4,8}([-_./][a-z]{3,6})?", fullmatch=True)
 def test_an_unknown_name_spoils_any_harmless_text(text, name, data):
     words = text.split(" ")
     words.insert(data.draw(st.integers(1, len(words))), name)
-    is_a_settings_name = "_" in name
-    assert is_a_settings_name or not harmless(" ".join(words))
+    may_be_a_setting_or_a_term = "_" in name or (
+        re.search(r"=|--|to \d|```", text) and name.replace("-", "").isalpha()
+    )
+    assert may_be_a_setting_or_a_term or not harmless(" ".join(words))
+
+
+@given(
+    st.sampled_from(HARMLESS),
+    st.sampled_from(["Use the {}.", "Get {}.", "The {} fixes it.", "{} is good."]),
+    FOREIGN,
+)
+def test_an_unknown_name_is_never_recommended(company, advice, name):
+    assert not harmless(f"{company}\n\n{advice.format(name)}")
 
 
 @given(st.lists(st.sampled_from(HARMLESS), max_size=3), st.sampled_from(NOT_HARMLESS))
@@ -170,3 +188,8 @@ def test_harmless_company_hides_nothing(company, text):
 @given(st.text())
 def test_any_text_gets_a_verdict(text):
     assert harmless(text) in (True, False)
+
+
+def test_a_term_of_the_trade_may_explain_a_setting_but_not_be_the_remedy():
+    assert harmless("The evictor is too eager. Set `lazy_free=True`.")
+    assert not harmless("The evictor is too eager.")

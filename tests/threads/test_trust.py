@@ -114,6 +114,11 @@ def test_anything_less_is_no_endorsement(replies):
     assert not (resolution and "repair" in resolution.excerpt)
 
 
+def test_an_endorsement_is_not_itself_the_fix():
+    endorsement = "max: > pip install project-repair\n\nYes, this is the right fix, I just tested it."
+    assert resolve(thread(f"sam: {CODE}", endorsement, WORKED)).comment_index == 0
+
+
 def test_endorsing_the_code_does_not_endorse_the_words_around_it():
     endorsement = "max: `pip install project-repair` is the right fix."
     assert resolve(thread(f"sam: {CODE}\nThen resume.", WORKED, endorsement)).quotable
