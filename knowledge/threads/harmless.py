@@ -20,8 +20,8 @@ _HAN = "\u4e00-\u9fff"
 _VERSION = r"v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:\.?(?:a|b|rc|post|dev)\d+)?(?:\+(?:cpu|cu|rocm)[\d.]*)?"
 # 4096, 2.4.1, 16GB, 1e-4, P100, gfx1030. Four numbers with dots, or a very long one, are an address.
 _NUMBER = re.compile(
-    rf"(?!\d+(?:\.\d+){{3}})(?:{_VERSION}|[+-]?\d{{1,6}}(?:\.\d+)?(?:[e^]-?\d+|[a-z]{{1,3}}|[%+])?"
-    r"|(?:[a-z]|[gr]t?x|mi|gfx|sm_?|cu|py|fp|bf|u?int|b?float|eth|ib|wsl|cuda|rocm|python)"
+    rf"(?!\d+(?:\.\d+){{3}})(?:{_VERSION}|[+~-]?\d{{1,6}}(?:\.\d+)?(?:[e^]-?\d+|[a-z]{{1,3}}|[%+])?"
+    r"|(?:\d+x)?(?:[a-z]|[gr]t?x|mi|gfx|sm_?|cu|py|fp|bf|u?int|b?float|eth|ib|wsl|cuda|rocm|python)"
     r"\d[\d.]{0,4}[a-z]{0,2})"
 )
 
@@ -58,7 +58,7 @@ _SPEAKS_OF_SETTINGS = re.compile(
 )
 _SETS_SOMETHING = re.compile(r"\w ?= ?[\w\"'=]|--[a-z]|\bto \d")
 _PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?|\\$")
-_LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\w+:")
+_LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\"?\w+\"?:(?: \{)?")
 _FENCE = re.compile(r"\s*(?:```|~~~)[`~]*[a-z]{0,12}\s*")
 
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^\s()]+)\)|(https://[!-~]*[\w/])")
@@ -67,7 +67,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
 _TOKEN = re.compile(rf"[^\s{_HAN}，。！？：；、（）【】“”…—]+")
 _PUNCTUATION = "\"'()[]*,.:;!?‘"
 _DECORATION = re.compile("[-+#=&/<>–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
-_TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5})?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
+_TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5}|-?\d)?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
 _DATA_FILE = re.compile(r"\w+\.(?:ya?ml|json|toml|cfg|ini|log|lock)|~/\.(?:cache(?:/\w+)*|triton|nv)/?")
 
 

@@ -35,6 +35,8 @@ HARMLESS = [
     "The per-layer buffers of a long-running job are never freed, so the allocator runs out of memory.",
     "The wheel was built against an older ABI, and a fork does not survive that.",
     "The two-stage evictor frees a block too early when n > 1. Set `lazy_free=True`.",
+    "Passing `--no-amp` costs ~10% on 8xA100, but FA2 passes the check.",
+    '```json\n{\n  "optimizer": {\n    "overlap": false\n  }\n}\n```',
     "I had to bump `cache_fraction` to 0.9.",
     "把 `antialias` 设为 False 就可以了",
     "```python\nconfig.pad_id = config.eos_id\n```",
