@@ -140,8 +140,8 @@ def _credits(reply: Remark, offer: Remark) -> bool:
 
 
 def _record(echo: Echo, subject: Remark, reply: Remark) -> None:
-    approves = Cue.ENDORSES if reply.role == "team" else Cue.SOLVED | Cue.ACCEPTS
-    if reply.role != "stranger" and (reply.says(approves) or reply.outcome & approves):
+    approval = Cue.ENDORSES if reply.role == "team" else Cue.SOLVED | Cue.ACCEPTS
+    if reply.role != "stranger" and (reply.says(approval) or reply.outcome & approval):
         echo.confirmations.append(reply)
     if reply.role == "reporter":
         echo.answered = True
