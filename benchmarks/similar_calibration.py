@@ -18,6 +18,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.similar_data import index, read_history
+from classifier.failures.symptoms import is_symptom
 from classifier.report import read_report
 from knowledge.search.calibration import RELATED, SAME, Evidence, gather_evidence, share_more_than_the_error
 from knowledge.search.candidates import view_of
@@ -26,7 +27,6 @@ from knowledge.search.documents import stored_document
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.search.indexing import made_with
 from knowledge.search.segment import Segment
-from knowledge.search.symptoms import is_symptom
 from knowledge.search.weighting import Weighting
 from knowledge.storage.search_entries import iter_stored
 

@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import median
 
 from classifier.facts import Report
+from classifier.failures.symptoms import is_symptom
 from classifier.issue import Issue
 from knowledge.answers.age import Age, age_of
 from knowledge.answers.focus import is_side_issue
@@ -15,7 +16,6 @@ from knowledge.answers.neighbours import Neighbour
 from knowledge.answers.same_error import compare_errors, may_show, shared_error
 from knowledge.answers.same_question import LEAST_CLOSENESS, SAME_QUESTION, compare_questions
 from knowledge.decision import Similar
-from knowledge.search.symptoms import is_symptom
 
 # Reading a long report takes as long as the whole search.
 MAX_READ = 5

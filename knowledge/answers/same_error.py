@@ -4,11 +4,11 @@ import re
 from pathlib import PureWindowsPath
 
 from classifier.facts import Failure, Report
+from classifier.failures.symptoms import is_symptom
 from knowledge.answers import setting
 from knowledge.answers.likeness import Likeness
 from knowledge.search.calibration import SAME
 from knowledge.search.index import Match
-from knowledge.search.symptoms import is_symptom
 
 _OPENING_CHARACTERS = 240
 _LEAST_TYPED_WORDS = 3

@@ -8,6 +8,7 @@ import numpy as np
 from sqlalchemy import Engine
 
 from classifier.facts import Report
+from classifier.failures.symptoms import is_symptom
 from classifier.issue import Issue
 from knowledge.search.calibration import RELATED, SAME, chances, gather_evidence, share_more_than_the_error
 from knowledge.search.candidates import View, draw_pool, view_of
@@ -18,7 +19,6 @@ from knowledge.search.features import as_matrix, describe
 from knowledge.search.indexing import index_batch, made_with
 from knowledge.search.loading import Mirror
 from knowledge.search.ranker import Ranker, shipped_ranker
-from knowledge.search.symptoms import is_symptom
 from knowledge.search.text import distil
 from knowledge.search.training import KIND, load_ranker, ranker_made_with
 from knowledge.storage.models import trained_at
