@@ -25,10 +25,10 @@ from knowledge.search.candidates import view_of
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import stored_document
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
+from knowledge.search.entries import iter_stored
 from knowledge.search.indexing import made_with
 from knowledge.search.segment import Segment
 from knowledge.search.weighting import Weighting
-from knowledge.storage.search_entries import iter_stored
 
 VERDICTS = ("different", "related", "same")
 SIZES = ("5", "80", "all")

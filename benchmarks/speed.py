@@ -20,9 +20,9 @@ from sqlalchemy import func, literal, select
 
 from benchmarks.speed_triage import REPOSITORY, stock_model, stock_text
 from classifier.issue_files import read_issues
+from knowledge.search.entries import search_entries
 from knowledge.storage.database import open_database
 from knowledge.storage.issues import issues
-from knowledge.storage.search_entries import search_entries
 
 BASELINE_SAMPLE = 400
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from classifier.issue import Issue
+from knowledge.search.entries import indexed_numbers
 from knowledge.search.indexing import made_with
 from knowledge.storage.issues import load_issues
 from knowledge.storage.repositories import find_by_name
-from knowledge.storage.search_entries import indexed_numbers
 from knowledge.triage import triage
 from worker.context import Context
 

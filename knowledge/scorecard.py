@@ -7,10 +7,10 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from knowledge.labels.marks import load_marks
 from knowledge.storage.actions import labels_given
 from knowledge.storage.decisions import Decision, decisions, list_decisions
 from knowledge.storage.issues import load_issues
-from knowledge.storage.label_marks import load_marks
 from knowledge.storage.verdicts import UNSENT
 from knowledge.threads.duplicates import duplicate_target
 

@@ -7,8 +7,8 @@ from datetime import timedelta
 from knowledge.decision import Triage
 from knowledge.history import History
 from knowledge.storage.columns import now
-from knowledge.storage.members import checked_since, load_members, save_member
 from knowledge.storage.repositories import Repository
+from knowledge.threads.members import checked_since, load_members, save_member
 from worker.context import Context
 from worker.github.errors import GitHubError
 from worker.github.repository import Access

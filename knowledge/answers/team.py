@@ -4,8 +4,8 @@ import numpy as np
 from sqlalchemy import Connection, Engine
 
 from knowledge.storage.issues import iter_issues
-from knowledge.storage.members import load_members
 from knowledge.storage.models import load_model, save_model
+from knowledge.threads.members import load_members
 from knowledge.threads.team import Team, infer_team
 
 _VOUCHED, _PRESUMED = "vouched team", "team"

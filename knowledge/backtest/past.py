@@ -12,16 +12,16 @@ from sqlalchemy import Connection, Engine, event
 
 from knowledge.backtest.timeline import Timeline
 from knowledge.history import History
+from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.learning import learn
 from knowledge.library import Library
+from knowledge.search.entries import load_entries, search_entries
 from knowledge.search.indexing import index_pending, made_with
 from knowledge.storage.database import open_database, upsert
 from knowledge.storage.issues import save_issues
-from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons, save_lesson
-from knowledge.storage.releases import Release, comparisons, load_releases, save_releases
 from knowledge.storage.repositories import ensure_by_name, update_repository
-from knowledge.storage.search_entries import load_entries, search_entries
+from knowledge.threads.release_table import Release, comparisons, load_releases, save_releases
 
 THREADS_AT_ONCE = 1000
 

@@ -16,6 +16,7 @@ from knowledge.backtest.timeline import Timeline
 from knowledge.decision import Triage
 from knowledge.history import History
 from knowledge.labels.history import example_of
+from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import EmbedderError
@@ -24,7 +25,6 @@ from knowledge.search.loading import load_corpus
 from knowledge.settings import Settings, matches_any, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
-from knowledge.storage.label_marks import Mark, load_marks
 from knowledge.triage import triage
 
 # Models are trained anew once the history has grown by a quarter, within these numbers of issues.

@@ -10,7 +10,7 @@ from knowledge.digest.contents import Cluster, Listed
 from knowledge.digest.readings import Reading
 from knowledge.digest.weeks import Week
 from knowledge.history import History
-from knowledge.storage.search_entries import Summary
+from knowledge.search.entries import Summary
 from knowledge.threads.resolution import resolve
 
 EARLIER_WEEKS = 4

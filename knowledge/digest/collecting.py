@@ -14,11 +14,11 @@ from knowledge.digest.readings import Reading, read
 from knowledge.digest.weeks import WEEK, Week, last_due_week, week_of
 from knowledge.history import History, as_it_stood
 from knowledge.scorecard import build_scorecard
+from knowledge.search.entries import load_summaries, search_entries
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import decisions, list_decisions
 from knowledge.storage.issues import issues, iter_active, newest_opening
-from knowledge.storage.search_entries import load_summaries, search_entries
 from knowledge.threads.trust import is_spam
 
 CHART_WEEKS = 8

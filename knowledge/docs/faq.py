@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import dedent
 
-from knowledge.storage.docs import Section
+from knowledge.docs.table import Section
 
 _ITEM = re.compile(r"[-*+] +|\d{1,3}(?:[.)] +|、)")
 _LABEL = re.compile(r"(?:Q(?:uestion)? ?\d*|问题?\d*)\s*[:：.、](?:\*\*|__)?\s*")

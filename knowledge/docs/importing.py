@@ -8,7 +8,7 @@ from sqlalchemy import Engine
 
 from classifier.issue_files import UnreadableInputError
 from knowledge.docs.sections import is_document, split_document
-from knowledge.storage.docs import delete_documents, save_document, stored_versions
+from knowledge.docs.table import delete_documents, save_document, stored_versions
 from knowledge.storage.repositories import Repository
 
 

@@ -14,9 +14,9 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from knowledge.docs.faq import faq_entries
 from knowledge.docs.matching import Asking, Nearby, likelihood, names_error
+from knowledge.docs.table import Section, embedded_state, load_embedded, save_vectors, sections_to_embed
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
-from knowledge.storage.docs import Section, embedded_state, load_embedded, save_vectors, sections_to_embed
 from knowledge.storage.repositories import repositories
 
 BATCH_SECTIONS = 32

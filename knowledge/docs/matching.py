@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from classifier.facts import Failure
+from knowledge.docs.table import Section
 from knowledge.docs.vocabulary import Subject, subjects, unnamed
-from knowledge.storage.docs import Section
 
 # The closeness of each text to the passage.
 Measure = Callable[[Sequence[str]], Sequence[float]]

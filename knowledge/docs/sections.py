@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from knowledge.docs.faq import is_faq, split_questions, without_label
 from knowledge.docs.rst import rst_to_markdown
-from knowledge.storage.docs import Section
+from knowledge.docs.table import Section
 
 MAX_DOCUMENT_CHARACTERS = 500_000
 # A longer section goes on in another passage under the same heading.

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 from classifier.issue import TEAM_ROLES, Issue
 from classifier.labels.examples import Example
 from classifier.labels.names import Role, is_unattended, role_of
+from knowledge.labels.labelled_issues import newest_labelled
+from knowledge.labels.marks import Mark
 from knowledge.storage.issues import load_issues
-from knowledge.storage.label_marks import Mark
-from knowledge.storage.labelled_issues import newest_labelled
 
 MAX_EXAMPLES = 8000
 

@@ -12,10 +12,10 @@ from classifier.issue import Issue
 from classifier.labels.model import LabelModel
 from classifier.labels.names import role_of
 from classifier.labels.plain import plain_topics, topic_of
+from knowledge.labels.marks import load_marks
 from knowledge.labels.practice import KIND, Practice, load_practice, made_with
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.settings import LabelSettings, matches_any
-from knowledge.storage.label_marks import load_marks
 from knowledge.storage.models import trained_at
 from knowledge.storage.repositories import get_repository
 

@@ -12,11 +12,11 @@ from classifier.labels.model import LabelModel
 from classifier.labels.plain import plain_precision
 from classifier.report import read_report
 from knowledge.labels.history import labels_in_use, load_examples
+from knowledge.labels.marks import load_marks
 from knowledge.labels.practice import Practice, load_practice, save_practice
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.indexing import load_vectors
-from knowledge.storage.label_marks import load_marks
 
 STEP = "Learning labels"
 LITTLE_HISTORY = 300  # triaged issues; with more, only learned labels are applied

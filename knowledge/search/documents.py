@@ -8,8 +8,8 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from knowledge.search.activity import Activity, read_activity
 from knowledge.search.embedder import Vectors
+from knowledge.search.entries import Stored
 from knowledge.search.terms import Terms, hashed, read_terms
-from knowledge.storage.search_entries import Stored
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from knowledge.search.candidates import View, draw_pool, view_of
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import read_document, stored_document
 from knowledge.search.embedder import Embedder, Vectors
+from knowledge.search.entries import heads, iter_stored, pending
 from knowledge.search.features import as_matrix, describe
 from knowledge.search.indexing import index_batch, made_with
 from knowledge.search.loading import Mirror
@@ -22,7 +23,6 @@ from knowledge.search.ranker import Ranker, shipped_ranker
 from knowledge.search.text import distil
 from knowledge.search.training import KIND, load_ranker, ranker_made_with
 from knowledge.storage.models import trained_at
-from knowledge.storage.search_entries import heads, iter_stored, pending
 
 # A search first indexes the newest changes itself. A longer backlog is for the indexing job.
 INDEXED_BY_A_SEARCH = 8

@@ -11,16 +11,16 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
 from knowledge.progress import Progress, no_progress
+from knowledge.search import entries as stored
 from knowledge.search.activity import read_activity
 from knowledge.search.documents import pack_vector, unpack_vector
 from knowledge.search.embedder import Embedder, Vectors
+from knowledge.search.entries import Entry, Pending
 from knowledge.search.terms import read_terms
 from knowledge.search.text import distil
 from knowledge.search.untagged import tag_untagged
-from knowledge.storage import search_entries as stored
 from knowledge.storage.issues import load_issues
 from knowledge.storage.repositories import get_repository
-from knowledge.storage.search_entries import Entry, Pending
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import Document, stored_document
+from knowledge.search.entries import Stored, indexed_numbers, iter_stored
 from knowledge.search.segment import MOST_ISSUES, Segment
 from knowledge.search.weighting import Weighting
-from knowledge.storage.search_entries import Stored, indexed_numbers, iter_stored
 
 WEIGHTING_SAMPLE = 12_000
 # Once this much of a history has changed, what is usual in it is learned again.

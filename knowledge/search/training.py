@@ -14,13 +14,13 @@ from knowledge.search.candidates import draw_pool, view_of
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import stored_document
 from knowledge.search.embedder import Embedder
+from knowledge.search.entries import heads, iter_stored
 from knowledge.search.features import as_matrix, describe
 from knowledge.search.indexing import made_with
 from knowledge.search.loading import load_corpus
 from knowledge.search.ranker import SHIPPED, Example, Ranker, shipped_ranker
 from knowledge.storage.lessons import load_lessons
 from knowledge.storage.models import load_model, save_model
-from knowledge.storage.search_entries import heads, iter_stored
 
 STEP = "Training the ranker"
 KIND = "ranker"

@@ -7,13 +7,13 @@ import numpy as np
 from sqlalchemy import Connection, Engine, exists, func, literal, select
 
 from classifier.report import read_report
+from knowledge.docs.table import doc_sections, load_embedded
 from knowledge.search.documents import unpack_vector
 from knowledge.search.embedder import Embedder, Vectors
+from knowledge.search.entries import indexed_numbers, load_entries, search_entries
 from knowledge.search.text import distil
-from knowledge.storage.docs import doc_sections, load_embedded
 from knowledge.storage.issues import load_issues
 from knowledge.storage.models import models
-from knowledge.storage.search_entries import indexed_numbers, load_entries, search_entries
 
 SAMPLE = 8
 # One model's vectors differ a little between processors and precisions.

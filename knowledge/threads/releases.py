@@ -12,8 +12,8 @@ from classifier.environment import parse_version
 from classifier.environment.packages import repository_package
 from classifier.facts import Report
 from classifier.issue import ClosingChange
-from knowledge.storage.releases import Release, load_comparisons, load_releases
 from knowledge.storage.repositories import Repository
+from knowledge.threads.release_table import Release, load_comparisons, load_releases
 
 # upgrade: `release` holds the fix and the reporter runs an older one. released: it holds the fix, and we do
 # not know what they run. regression: they have the fix already. unreleased: no release holds it.

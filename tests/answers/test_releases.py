@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.issue import ClosingChange
-from knowledge.storage.releases import Release, save_releases
+from knowledge.threads.release_table import Release, save_releases
 from tests.answers.project import SHARD_AGAIN, SHARD_REPORT, day, maintainer, reporter, shard_thread, thread
 from tests.support.reports import DOUBLE, traceback
 

@@ -8,9 +8,9 @@ from classifier.issue_files import UnreadableInputError
 from classifier.report import read_report
 from knowledge.docs.importing import import_docs
 from knowledge.docs.index import DocIndex, index_docs
+from knowledge.docs.table import stored_versions
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.storage.database import open_database
-from knowledge.storage.docs import stored_versions
 from knowledge.storage.repositories import ensure_by_name
 
 PROJECT = Path(__file__).parent / "project"

@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from random import Random
 
 from classifier.issue import Issue
+from knowledge.labels.marks import mark_labels
 from knowledge.labels.practice import Practice, save_practice
 from knowledge.labels.training import train_labels
 from knowledge.library import Library
@@ -12,7 +13,6 @@ from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending
 from knowledge.settings import parse_settings
 from knowledge.storage.issues import save_issues
-from knowledge.storage.label_marks import mark_labels
 from knowledge.storage.repositories import ensure_by_name, update_repository
 from knowledge.triage import triage
 

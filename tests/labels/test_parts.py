@@ -14,7 +14,7 @@ from classifier.labels.style import leanings, style_of
 from classifier.labels.terms import FIELD_SHIFT, Vocabulary, terms_of
 from classifier.labels.thresholds import NEVER, own_thresholds, thresholds_at
 from classifier.report import read_report
-from knowledge.storage.label_marks import load_marks, mark_labels
+from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.storage.models import load_model, models, save_model
 from knowledge.storage.repositories import ensure_by_name
 

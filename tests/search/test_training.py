@@ -6,6 +6,7 @@ import pytest
 from knowledge.search.candidates import draw_pool, view_of
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import stored_document
+from knowledge.search.entries import iter_stored
 from knowledge.search.features import describe
 from knowledge.search.indexing import made_with
 from knowledge.search.ranker import Example, shipped_ranker
@@ -13,7 +14,6 @@ from knowledge.search.segment import Segment
 from knowledge.search.training import KIND, load_ranker, ranker_made_with, train_ranker
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.models import trained_at
-from knowledge.storage.search_entries import iter_stored
 from tests.search.histories import Stored, comment, day, issue, ordinary
 
 

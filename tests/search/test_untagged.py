@@ -12,14 +12,14 @@ from typer.testing import CliRunner
 from bot.cli.main import app
 from knowledge.docs.importing import import_docs
 from knowledge.docs.index import index_docs
+from knowledge.docs.table import doc_sections
 from knowledge.learning import learn
 from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
+from knowledge.search.entries import search_entries
 from knowledge.search.indexing import index_pending
-from knowledge.storage.docs import doc_sections
 from knowledge.storage.models import models
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.storage.search_entries import search_entries
 from tests.search.histories import Stored, ordinary
 from tests.support.reports import SHARDS, traceback
 from worker.config import DATABASE_FILE

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from knowledge.search.embedder import Embedder, EmbedderError
+from knowledge.search.entries import load_summaries
 from knowledge.search.indexing import index_pending, load_vectors
-from knowledge.storage.search_entries import load_summaries
 from tests.search.histories import Stored, comment, issue, ordinary
 
 OTHER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"

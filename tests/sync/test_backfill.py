@@ -6,9 +6,9 @@ from graphql import parse, validate
 
 from classifier.issue import ClosingChange
 from classifier.issue_json import IssueJson
-from knowledge.storage.docs import stored_versions
-from knowledge.storage.label_marks import load_marks, mark_labels
-from knowledge.storage.releases import load_releases
+from knowledge.docs.table import stored_versions
+from knowledge.labels.marks import load_marks, mark_labels
+from knowledge.threads.release_table import load_releases
 from tests.fake_github import published
 from tests.fake_github.issue import PROJECT
 from worker.github.errors import RateLimitedError, RefusedError

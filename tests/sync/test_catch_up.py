@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import pytest
 
+from knowledge.docs.table import stored_versions
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, save_decision
-from knowledge.storage.docs import stored_versions
 from knowledge.storage.issues import save_issues
-from knowledge.storage.releases import load_releases
+from knowledge.threads.release_table import load_releases
 from tests.sync.test_backfill import GUIDE
 from worker.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 from graphql import parse, validate
 
-from knowledge.storage.docs import stored_versions
-from knowledge.storage.releases import load_releases
+from knowledge.docs.table import stored_versions
+from knowledge.threads.release_table import load_releases
 from tests.fake_github import published
 from tests.sync.test_backfill import GUIDE, add_issues, is_page_of_threads
 from tests.sync.test_catch_up import rewind

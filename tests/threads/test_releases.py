@@ -4,7 +4,7 @@ import pytest
 
 from classifier.facts import Fact, Report
 from classifier.issue import ClosingChange
-from knowledge.storage.releases import Release, delete_releases, save_comparison, save_releases
+from knowledge.threads.release_table import Release, delete_releases, save_comparison, save_releases
 from knowledge.threads.releases import fixed_in, next_comparison, running_version
 from tests.threads.building import HOME
 

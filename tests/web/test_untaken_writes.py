@@ -8,11 +8,11 @@ from html import unescape
 import pytest
 
 from knowledge.digest.weeks import last_due_week
+from knowledge.labels.marks import load_marks
 from knowledge.scorecard import build_scorecard
 from knowledge.settings import SETTINGS_PATH, DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.jobs import MAX_ATTEMPTS, jobs
-from knowledge.storage.label_marks import load_marks
 from knowledge.storage.repositories import update_repository
 from tests.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.labels.suggesting import is_allowed
 from knowledge.settings import settings_of
 from knowledge.storage.actions import actions, list_actions, update_action
-from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.repositories import lock_repository
 from knowledge.storage.threads import merge_threads
 from worker.actions.log import Action, Attempt, NotNeededError

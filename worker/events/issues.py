@@ -5,9 +5,9 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
+from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
-from knowledge.storage.label_marks import load_marks, mark_labels
 from knowledge.storage.lessons import load_lessons, save_lesson
 from knowledge.storage.repositories import Repository
 from knowledge.storage.threads import delete_comment, delete_thread, merge_threads

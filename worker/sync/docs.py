@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from classifier.issue_json import GitHubJson, Text
 from knowledge.docs.sections import is_document, split_document
-from knowledge.storage.docs import delete_documents, save_document, stored_versions
+from knowledge.docs.table import delete_documents, save_document, stored_versions
 from worker.sync.paging import turn_pages
 from worker.sync.source import Source
 from worker.sync.state import SyncState

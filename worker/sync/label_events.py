@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from knowledge.storage.label_marks import Mark, load_marks, mark_labels
+from knowledge.labels.marks import Mark, load_marks, mark_labels
 from worker.sync.thread_json import EventJson, ThreadJson
 
 
