@@ -17,8 +17,8 @@ from pathlib import Path
 from classifier.issue import Issue
 from classifier.issue_files import read_issues
 from knowledge.decision import Triage
+from knowledge.history import Library
 from knowledge.learning import learn
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name

@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from classifier.issue_files import read_issues
-from knowledge.digest.collecting import collect_digest
-from knowledge.digest.rendering import digest_markdown
-from knowledge.digest.weeks import week_of
-from knowledge.library import Library
+from knowledge.history import Library
+from knowledge.reports.digest import collect_digest
+from knowledge.reports.digest_contents import week_of
+from knowledge.reports.digest_text import digest_markdown
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending
 from knowledge.settings import DigestSettings

@@ -12,8 +12,8 @@ import yaml
 
 from classifier.issue import Issue
 from knowledge.docs.importing import import_docs
+from knowledge.history import Library
 from knowledge.learning import learn
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name

@@ -25,9 +25,9 @@ from classifier.issue_files import read_issues
 from classifier.labels.examples import Example
 from classifier.labels.names import role_of
 from classifier.report import read_report
+from knowledge.history import Library
 from knowledge.labels.history import example_of
 from knowledge.labels.training import train_labels
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending, load_vectors
 from knowledge.settings import LabelSettings

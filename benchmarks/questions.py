@@ -13,9 +13,8 @@ import yaml
 
 from classifier.issue import Issue
 from classifier.issue_files import read_issues
-from knowledge.history import History
+from knowledge.history import History, Library
 from knowledge.learning import learn
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
 from knowledge.storage.lessons import Lesson, save_lesson

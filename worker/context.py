@@ -11,7 +11,7 @@ from knowledge.storage.repositories import Repository, get_repository
 from worker.config import Config, ConfigError
 
 if TYPE_CHECKING:
-    from knowledge.library import Library
+    from knowledge.history import Library
     from knowledge.search.embedder import Embedder
     from worker.credentials import Credentials
     from worker.github.app import GitHubApp
@@ -47,7 +47,7 @@ class Context:
 
     @property
     def library(self) -> "Library":
-        from knowledge.library import Library
+        from knowledge.history import Library
 
         return self._once("library", lambda: Library(self.engine, self.embedder.name))
 

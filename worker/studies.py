@@ -2,7 +2,7 @@
 
 from pydantic import TypeAdapter
 
-from knowledge.backlog import Backlog, sweep_backlog
+from knowledge.reports.backlog import Backlog, sweep_backlog
 from knowledge.storage.jobs import Job
 from knowledge.storage.repositories import list_repositories, repositories
 from knowledge.storage.studies import save_study
@@ -21,8 +21,8 @@ def make_study(context: Context, job: Job) -> None:
 
 def backtest(context: Context, repository_id: int) -> None:
     # Imported late: only the process that replays needs them.
-    from knowledge.backtest.rendering import render_html
-    from knowledge.backtest.replay import run_backtest
+    from knowledge.reports.backtest import run_backtest
+    from knowledge.reports.backtest_page import render_html
 
     page = render_html(run_backtest(context.library.history(context.repository(repository_id))))
     with context.engine.begin() as connection:

@@ -21,7 +21,7 @@ def backlog(
     as_json: AsJson = False,
 ) -> None:
     """List old open issues that look solved, duplicated or fixed in a release. Posts nothing."""
-    from knowledge.backlog import sweep_backlog
+    from knowledge.reports.backlog import sweep_backlog
     from worker.context import Context
 
     context = Context()

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.terminal import CommandError, RepoOption, show_progress, stored_repository
-from knowledge.backtest import DEFAULT_LAST, RAW_EMBEDDER
+from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 
 if TYPE_CHECKING:
-    from knowledge.backtest.result import Backtest
+    from knowledge.reports.backtest_result import Backtest
 
 
 def backtest(
@@ -23,8 +23,8 @@ def backtest(
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the summary.")] = False,
 ) -> None:
     """Replay a stored history, and report in HTML and JSON what the bot would have done."""
-    from knowledge.backtest.rendering import render_html
-    from knowledge.backtest.replay import NothingToReplayError, run_backtest
+    from knowledge.reports.backtest import NothingToReplayError, run_backtest
+    from knowledge.reports.backtest_page import render_html
     from worker.context import Context
 
     context = Context()
@@ -60,7 +60,7 @@ def _show_summary(result: "Backtest") -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from knowledge.backtest.result import ANSWER_NAMES, OURS
+    from knowledge.reports.backtest_result import ANSWER_NAMES, OURS
 
     table = Table.grid(padding=(0, 2))
     table.add_column(style="cyan", no_wrap=True)

@@ -38,9 +38,9 @@ def digest(
     output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.MARKDOWN,
 ) -> None:
     """Print a week's to-do list for maintainers. Posts nothing."""
-    from knowledge.digest.collecting import collect_digest, latest_week
-    from knowledge.digest.rendering import digest_markdown, digest_page
-    from knowledge.digest.weeks import week_of
+    from knowledge.reports.digest import collect_digest, latest_week
+    from knowledge.reports.digest_contents import week_of
+    from knowledge.reports.digest_text import digest_markdown, digest_page
     from knowledge.settings import settings_of
     from knowledge.storage.issues import newest_opening
     from worker.context import Context

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from bot.web.current import context, repository_or_404
 from bot.web.dashboard import REPOSITORY
-from knowledge.scorecard import build_scorecard
+from knowledge.reports.scorecard import build_scorecard
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
 from knowledge.storage.jobs import is_unfinished
@@ -35,8 +35,8 @@ def scorecard(repository_id: int) -> str:
 @routes.get("/digest")
 def digest(repository_id: int) -> str:
     # Imported late, here and below: the webhook should start without the numerical libraries.
-    from knowledge.digest.collecting import collect_digest, latest_week
-    from knowledge.digest.rendering import digest_html
+    from knowledge.reports.digest import collect_digest, latest_week
+    from knowledge.reports.digest_text import digest_html
 
     repository = repository_or_404(repository_id)
     history = context().library.history(repository)

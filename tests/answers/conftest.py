@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.library import Library
+from knowledge.history import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from tests.answers.project import Project
 

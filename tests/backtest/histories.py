@@ -2,9 +2,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from classifier.issue import Comment, Issue
-from knowledge.backtest.replay import run_backtest
+from knowledge.history import Library
 from knowledge.learning import learn
-from knowledge.library import Library
+from knowledge.reports.backtest import run_backtest
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.issues import save_issues
 from knowledge.storage.repositories import ensure_by_name

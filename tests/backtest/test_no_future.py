@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from classifier.issue import ClosingChange, Comment, Issue
-from knowledge.backtest.result import BM25, OURS
-from knowledge.backtest.timeline import SETTLES_AFTER_ISSUES, Timeline
 from knowledge.labels.marks import mark_labels
+from knowledge.reports.backtest_result import BM25, OURS
+from knowledge.reports.timeline import SETTLES_AFTER_ISSUES, Timeline
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.threads.release_table import Release, save_comparison, save_releases
 from knowledge.triage import triage

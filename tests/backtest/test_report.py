@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from classifier.issue import Comment, Issue
-from knowledge.backtest.baselines import rank_by_bm25, without_references
-from knowledge.backtest.rendering import render_html
-from knowledge.backtest.replay import NothingToReplayError, run_backtest
-from knowledge.backtest.result import BM25, OURS, RAW, Backtest, LabelMistake, Share
+from knowledge.reports.backtest import NothingToReplayError, run_backtest
+from knowledge.reports.backtest_page import render_html
+from knowledge.reports.backtest_result import BM25, OURS, RAW, Backtest, LabelMistake, Share
+from knowledge.reports.baselines import rank_by_bm25, without_references
 from knowledge.storage.database import open_database
 from tests.backtest.histories import by_number, maintainer, ordinary, replay, shard_report, solved, stored
 

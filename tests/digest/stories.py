@@ -3,9 +3,9 @@
 from datetime import UTC, date, datetime, timedelta
 
 from classifier.issue import Comment, Issue
-from knowledge.answers.team import train_team
-from knowledge.digest.weeks import week_of
-from knowledge.library import Library
+from knowledge.history import Library
+from knowledge.learning import train_team
+from knowledge.reports.digest_contents import week_of
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending
 from knowledge.settings import DigestSettings

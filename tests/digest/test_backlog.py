@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from classifier.issue import ClosingChange
-from knowledge.backlog import sweep_backlog
+from knowledge.reports.backlog import sweep_backlog
 from knowledge.storage.columns import now
 from knowledge.threads.release_table import Release, save_releases
 from tests.digest.stories import SHARD_REPORT, day, issue, stored

@@ -1,8 +1,8 @@
 import pytest
 
-from knowledge.backlog import sweep_backlog
-from knowledge.digest.collecting import collect_digest, latest_week
-from knowledge.digest.rendering import digest_markdown
+from knowledge.reports.backlog import sweep_backlog
+from knowledge.reports.digest import collect_digest, latest_week
+from knowledge.reports.digest_text import digest_markdown
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name

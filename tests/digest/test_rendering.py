@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.digest import contents
-from knowledge.digest.rendering import digest_html, digest_markdown, digest_slack
-from knowledge.scorecard import Scorecard
+from knowledge.reports import digest_contents as contents
+from knowledge.reports.digest_text import digest_html, digest_markdown, digest_slack
+from knowledge.reports.scorecard import Scorecard
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name
 from tests.digest.stories import WEEK

@@ -1,7 +1,7 @@
 from uuid import uuid4
 
 from knowledge.labels.marks import mark_labels
-from knowledge.scorecard import Scorecard, SuggestionScore, build_scorecard
+from knowledge.reports.scorecard import Scorecard, SuggestionScore, build_scorecard
 from knowledge.storage.actions import ANSWER_SLOT, add_action
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues

@@ -6,7 +6,7 @@ import pytest
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
-from knowledge.digest.weeks import last_due_week
+from knowledge.reports.digest_contents import last_due_week
 from knowledge.settings import SETTINGS_PATH, DigestSettings
 from knowledge.storage.actions import add_action, list_actions, update_action
 from knowledge.storage.columns import now

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.digest.weeks import last_due_week, week_of
+from knowledge.reports.digest_contents import last_due_week, week_of
 from knowledge.settings import DigestSettings
 
 settings = st.builds(

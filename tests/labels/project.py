@@ -5,10 +5,10 @@ from itertools import cycle, islice
 from random import Random
 
 from classifier.issue import Issue
+from knowledge.history import Library
 from knowledge.labels.marks import mark_labels
 from knowledge.labels.practice import Practice, save_practice
 from knowledge.labels.training import train_labels
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending
 from knowledge.settings import parse_settings

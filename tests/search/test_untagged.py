@@ -13,8 +13,8 @@ from bot.cli.main import app
 from knowledge.docs.importing import import_docs
 from knowledge.docs.index import index_docs
 from knowledge.docs.table import doc_sections
+from knowledge.history import Library
 from knowledge.learning import learn
-from knowledge.library import Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.search.entries import search_entries
 from knowledge.search.indexing import index_pending

@@ -7,9 +7,9 @@ from html import unescape
 
 import pytest
 
-from knowledge.digest.weeks import last_due_week
 from knowledge.labels.marks import load_marks
-from knowledge.scorecard import build_scorecard
+from knowledge.reports.digest_contents import last_due_week
+from knowledge.reports.scorecard import build_scorecard
 from knowledge.settings import SETTINGS_PATH, DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.jobs import MAX_ATTEMPTS, jobs

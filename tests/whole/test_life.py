@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from knowledge.digest.weeks import last_due_week
+from knowledge.reports.digest_contents import last_due_week
 from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues

@@ -1,4 +1,4 @@
-from knowledge.scorecard import build_scorecard
+from knowledge.reports.scorecard import build_scorecard
 from tests.support.reports import ANSWERED
 from worker import kinds
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from graphql import parse, validate
 
-from knowledge.digest.weeks import last_due_week
+from knowledge.reports.digest_contents import last_due_week
 from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.database import copy_sqlite

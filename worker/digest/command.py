@@ -1,8 +1,8 @@
 """`/knownfix digest`"""
 
-from knowledge.digest.collecting import collect_digest
-from knowledge.digest.rendering import digest_markdown
-from knowledge.digest.weeks import week_until
+from knowledge.reports.digest import collect_digest
+from knowledge.reports.digest_contents import week_until
+from knowledge.reports.digest_text import digest_markdown
 from knowledge.storage.columns import now
 from worker.commands.request import Request
 

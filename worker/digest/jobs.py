@@ -4,9 +4,9 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from knowledge.digest.collecting import collect_digest
-from knowledge.digest.rendering import digest_markdown, digest_slack
-from knowledge.digest.weeks import Week, last_due_week
+from knowledge.reports.digest import collect_digest
+from knowledge.reports.digest_contents import Week, last_due_week
+from knowledge.reports.digest_text import digest_markdown, digest_slack
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.jobs import Job, enqueue

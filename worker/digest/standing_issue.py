@@ -1,6 +1,6 @@
 """The one issue on which every week's digest is a comment."""
 
-from knowledge.digest.weeks import WEEK, last_due_week
+from knowledge.reports.digest_contents import WEEK, last_due_week
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from worker.actions.deletions import MAY_BE_DELETED, unexplained_deletions

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from knowledge.digest.contents import Cluster, Listed
-from knowledge.digest.readings import Reading
-from knowledge.digest.weeks import Week
 from knowledge.history import History
+from knowledge.reports.digest_contents import Cluster, Listed, Week
+from knowledge.reports.readings import Reading
 from knowledge.search.entries import Summary
 from knowledge.threads.resolution import resolve
 

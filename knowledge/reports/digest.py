@@ -7,13 +7,12 @@ from datetime import datetime
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from knowledge.digest import chores
-from knowledge.digest.clusters import EARLIER_WEEKS, Sighting, find_clusters
-from knowledge.digest.contents import Count, Digest, Listed
-from knowledge.digest.readings import Reading, read
-from knowledge.digest.weeks import WEEK, Week, last_due_week, week_of
 from knowledge.history import History, as_it_stood
-from knowledge.scorecard import build_scorecard
+from knowledge.reports import chores
+from knowledge.reports.clusters import EARLIER_WEEKS, Sighting, find_clusters
+from knowledge.reports.digest_contents import WEEK, Count, Digest, Listed, Week, last_due_week, week_of
+from knowledge.reports.readings import Reading, read
+from knowledge.reports.scorecard import build_scorecard
 from knowledge.search.entries import load_summaries, search_entries
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now

@@ -10,11 +10,10 @@ from typing import get_args
 
 from sqlalchemy import Connection, Engine, event
 
-from knowledge.backtest.timeline import Timeline
-from knowledge.history import History
+from knowledge.history import History, Library
 from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.learning import learn
-from knowledge.library import Library
+from knowledge.reports.timeline import Timeline
 from knowledge.search.entries import load_entries, search_entries
 from knowledge.search.indexing import index_pending, made_with
 from knowledge.storage.database import open_database, upsert

@@ -8,17 +8,17 @@ from typing import Self
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
-from knowledge.backtest import DEFAULT_LAST, RAW_EMBEDDER, measures
-from knowledge.backtest.baselines import Rankings, rank_by_bm25, rank_by_raw_vectors, without_references
-from knowledge.backtest.past import Past, scratch_database
-from knowledge.backtest.result import BM25, OURS, RAW, Answer, Backtest, Outcome, Share
-from knowledge.backtest.timeline import Timeline
 from knowledge.decision import Triage
 from knowledge.history import History
 from knowledge.labels.history import example_of
 from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
 from knowledge.progress import Progress, no_progress
+from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER, measures
+from knowledge.reports.backtest_result import BM25, OURS, RAW, Answer, Backtest, Outcome, Share
+from knowledge.reports.baselines import Rankings, rank_by_bm25, rank_by_raw_vectors, without_references
+from knowledge.reports.past import Past, scratch_database
+from knowledge.reports.timeline import Timeline
 from knowledge.search.embedder import EmbedderError
 from knowledge.search.indexing import index_pending, made_with
 from knowledge.search.loading import load_corpus

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from classifier.issue import Issue
-from knowledge.digest.contents import Duplicate, Listed, Proposal, Suspect, Unanswered, Waiting
-from knowledge.digest.readings import Reading
 from knowledge.history import History
+from knowledge.reports.digest_contents import Duplicate, Listed, Proposal, Suspect, Unanswered, Waiting
+from knowledge.reports.readings import Reading
 from knowledge.threads.remarks import read_remarks
 from knowledge.threads.resolution import resolve
 from knowledge.threads.wording import Cue

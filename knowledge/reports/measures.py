@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from knowledge.backtest.baselines import RESULTS
-from knowledge.backtest.result import CommonError, LabelMistake, LabelScore, Outcome, Share
+from knowledge.reports.backtest_result import CommonError, LabelMistake, LabelScore, Outcome, Share
+from knowledge.reports.baselines import RESULTS
 
 MAX_ROWS = 12
 

@@ -1,1 +1,0 @@
-"""The weekly to-do list for maintainers: collecting it, and writing it."""
