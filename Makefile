@@ -5,19 +5,19 @@ TORCH := $(shell grep '^torch==' constraints.txt)
 LOWEST_TORCH := $(shell grep -o 'torch>=[0-9.]*' pyproject.toml | tr '>' =)
 LOWEST := .cache/lowest
 # Between them they use every library that pyproject.toml names.
-LOWEST_TESTS := tests/lowest_bounds.py \
+LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/classifier/test_inspect_command.py \
-	tests/digest/test_weeks.py \
+	tests/knowledge/reports/test_weeks.py \
 	tests/knowledge/catalogue/test_own_entries.py tests/knowledge/test_settings.py \
-	tests/labels/test_parts.py \
-	tests/quoting/test_examples.py \
-	tests/repro/test_releases.py::test_the_reporters_release_and_the_latest_are_run \
-	tests/repro/test_runner.py::test_a_command_comes_back_as_one_comment \
-	tests/search/test_model_files.py tests/search/test_training.py \
-	tests/storage/test_database.py tests/storage/test_jobs.py tests/storage/test_released_schemas.py \
-	tests/sync/test_sync_command.py::test_a_synced_history_answers_a_new_report \
-	tests/web/test_pages.py tests/web/test_setup.py tests/web/test_sign_in.py tests/web/test_webhook.py \
-	tests/whole/test_first_reports.py \
+	tests/knowledge/labels/test_parts.py \
+	tests/knowledge/quoting/test_examples.py \
+	tests/worker/repro/test_releases.py::test_the_reporters_release_and_the_latest_are_run \
+	tests/worker/repro/test_runner.py::test_a_command_comes_back_as_one_comment \
+	tests/knowledge/search/test_model_files.py tests/knowledge/search/test_training.py \
+	tests/knowledge/storage/test_database.py tests/knowledge/storage/test_jobs.py tests/knowledge/storage/test_released_schemas.py \
+	tests/worker/sync/test_sync_command.py::test_a_synced_history_answers_a_new_report \
+	tests/bot/web/test_pages.py tests/bot/web/test_setup.py tests/bot/web/test_sign_in.py tests/bot/web/test_webhook.py \
+	tests/system/test_first_reports.py \
 	tests/worker/test_config.py
 
 .PHONY: run test lint lowest faults bench constraints
@@ -39,7 +39,7 @@ lowest: $(LOWEST)/installed
 	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest --exitfirst $(LOWEST_TESTS)
 
 faults: .venv/tools-installed
-	FAULT_ISSUES=1000 $(BIN)/pytest --timeout=0 --capture=no tests/faults
+	FAULT_ISSUES=1000 $(BIN)/pytest --timeout=0 --capture=no tests/system/test_nothing_lost_or_doubled.py tests/system/test_without_the_broker.py
 
 bench: .venv/tools-installed
 	@test -n "$(DATA)" || { echo "Say where the histories are: make bench DATA=FOLDER (see docs/figures.md)"; exit 2; }

@@ -16,8 +16,8 @@ import requests
 from classifier.issue_files import read_issues
 from knowledge.storage.database import open_database
 from knowledge.storage.jobs import last_ended
-from tests.fake_github import FakeGitHub
 from tests.support.deployment import Deployment
+from tests.support.fake_github import FakeGitHub
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED
 from worker import kinds

@@ -21,8 +21,8 @@ from flask import Flask, request
 
 from bot.web.server import THREADS
 from classifier.issue_files import read_issues
-from tests.fake_github import FakeGitHub
 from tests.support.deployment import Deployment
+from tests.support.fake_github import FakeGitHub
 from tests.support.programs import Redis, free_port, wait_for
 
 DELIVERIES = 600

@@ -3,8 +3,8 @@ from hypothesis import HealthCheck, settings
 
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name
-from tests.fake_github import FakeGitHub
 from tests.support import programs
+from tests.support.fake_github import FakeGitHub
 
 settings.register_profile(
     "seeded",

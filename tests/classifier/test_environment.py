@@ -6,8 +6,8 @@ from packaging.version import Version
 from classifier.environment import gpu_architecture, os_family, parse_version
 from classifier.facts import Fact
 from tests.classifier.environment_examples import COLLECT_ENV, DUMPS, FORMS, PROSE
+from tests.classifier.failures.reading import traceback
 from tests.classifier.reading import read
-from tests.failures.reading import traceback
 
 EXAMPLES = PROSE + FORMS + DUMPS
 IN_A_PATH = traceback("KeyError: 0", file="/home/a/env/lib/python3.8/site-packages/x.py")

@@ -4,8 +4,8 @@ import pytest
 
 from classifier.facts import Regression
 from tests.classifier.environment_examples import COLLECT_ENV
+from tests.classifier.failures.reading import traceback
 from tests.classifier.reading import read
-from tests.failures.reading import traceback
 
 URL = "https://github.com/example/project/issues/900"
 

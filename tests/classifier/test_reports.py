@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.failures.text import squeezed
+from tests.classifier.failures.reading import class_name, traceback
+from tests.classifier.failures.test_fingerprint import FRAGMENTS
 from tests.classifier.reading import CASES, HERE, read
-from tests.failures.reading import class_name, traceback
-from tests.failures.test_fingerprint import FRAGMENTS
 
 REPORTS = [report.split("\n", 1) for report in (HERE / "reports.txt").read_text("utf-8").split("\n@@ ")[1:]]
 STATEMENTS = [line.rsplit(" => ", 1) for line in (HERE / "statements.txt").read_text("utf-8").splitlines()]

@@ -1,7 +1,7 @@
 import pytest
 
+from tests.classifier.failures.reading import traceback
 from tests.classifier.reading import read
-from tests.failures.reading import traceback
 
 SCRIPT = "import torch\nx = torch.ones(2)\nprint(x << 1)\n"
 

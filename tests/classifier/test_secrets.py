@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classifier.secrets import MASK, mask_secrets, shortened
+from tests.classifier.failures.reading import traceback
 from tests.classifier.reading import read
-from tests.failures.reading import traceback
 
 # Put together here, so that no scanner takes this file for a leak.
 RANDOM = "a1B2c3D4e5F6g7H8i9J0" * 2

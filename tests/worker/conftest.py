@@ -1,6 +1,6 @@
 import pytest
 
-from tests.labels.project import trust_rules
+from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED
 
 

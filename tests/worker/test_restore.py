@@ -11,7 +11,7 @@ from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.database import copy_sqlite
 from knowledge.storage.repositories import update_repository
-from tests.fake_github import published
+from tests.support.fake_github import published
 from tests.support.reports import ANSWERED, UNKNOWN
 from tests.support.service import Service
 from tests.worker.test_actions import work_with_retries

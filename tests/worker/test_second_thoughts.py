@@ -10,7 +10,7 @@ from knowledge.storage.actions import actions
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import save_decision
 from knowledge.storage.repositories import update_repository
-from tests.labels.project import trust_rules
+from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SHARDS, SYNC_NORM, UNKNOWN, WISH, traceback
 from worker import kinds
 

@@ -1,5 +1,0 @@
-"""The one fake GitHub: a stateful HTTP server on loopback. `FakeGitHub` shows how to use it."""
-
-from tests.fake_github.server import FakeGitHub
-
-__all__ = ["FakeGitHub"]

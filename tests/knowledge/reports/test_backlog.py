@@ -1,0 +1,65 @@
+from datetime import timedelta
+
+import pytest
+
+from classifier.issue import ClosingChange
+from knowledge.reports.backlog import sweep_backlog
+from knowledge.storage.columns import now
+from knowledge.threads.release_table import Release, save_releases
+from tests.knowledge.reports.stories import SHARD_REPORT, day, issue, stored
+
+SOLVED = (("sam", -399, "Set `THREADS=1` first."), ("user1", -398, "That worked, thanks!"))
+
+
+@pytest.fixture
+def sweep(engine, repository):
+    def sweep(*issues):
+        found = sweep_backlog(stored(engine, repository, issues))
+        return [(leftover.number, leftover.kind, leftover.command) for leftover in found.leftovers]
+
+    return sweep
+
+
+def crash(number, *comments, **fields):
+    return issue(number, -400, "Loading a checkpoint fails", SHARD_REPORT, *comments, **fields)
+
+
+@pytest.mark.parametrize("comments", [SOLVED, [("max", -399, "This is fixed in 2.4.")]])
+def test_solved_in_its_own_thread(sweep, comments):
+    assert sweep(issue(1, -400, "It hangs", "", *comments)) == [(1, "solved", None)]
+
+
+@pytest.mark.parametrize(
+    "thread",
+    [
+        issue(1, -400, "It hangs", "", *SOLVED, ("tom", -300, "It still hangs for me.")),
+        issue(1, -400, "It hangs", "", ("max", -399, "Set `THREADS=1` first.")),
+        issue(1, -400, "It hangs", "", *SOLVED, state_reason="reopened"),
+        issue(1, -400, "It hangs", "", *SOLVED, state="closed"),
+        issue(1, -400, "It hangs", "", *SOLVED, created_at=now() - timedelta(days=3)),
+        crash(1),
+    ],
+    ids=["contradicted", "unconfirmed", "reopened", "closed", "young", "alone"],
+)
+def test_left_alone(sweep, thread):
+    assert sweep(thread) == []
+
+
+def test_of_two_open_reports_the_later_is_the_duplicate(sweep):
+    assert sweep(crash(1), crash(2)) == [(2, "duplicate", "/knownfix duplicate #1")]
+
+
+def test_called_a_duplicate_but_never_closed(sweep):
+    thread = issue(2, -400, "It hangs", "", ("max", -399, "Duplicate of #1"))
+    assert sweep(thread) == [(2, "duplicate", "/knownfix duplicate #1")]
+
+
+def test_fixed_in_a_release_through_a_later_report(sweep, engine, repository):
+    change = ClosingChange(f"{repository.url}/pull/77", 77, merged_at=day(-390))
+    with engine.begin() as connection:
+        save_releases(
+            connection, repository.id, [Release("v2.4.0", "https://x.example", day(-380), notes="#77")]
+        )
+    assert sweep(crash(1), crash(2, state="closed", closed_by=change)) == [
+        (1, "released", "/knownfix duplicate #2")
+    ]

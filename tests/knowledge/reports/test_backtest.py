@@ -1,0 +1,154 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+
+from classifier.issue import Comment, Issue
+from knowledge.reports.backtest import NothingToReplayError, run_backtest
+from knowledge.reports.backtest_page import render_html
+from knowledge.reports.backtest_result import BM25, OURS, RAW, Backtest, LabelMistake, Share
+from knowledge.reports.baselines import rank_by_bm25, without_references
+from knowledge.storage.database import open_database
+from tests.knowledge.reports.histories import (
+    by_number,
+    maintainer,
+    ordinary,
+    replay,
+    shard_report,
+    solved,
+    stored,
+)
+
+MARKUP = "<script>alert(1)</script><img src=x>"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("backtest")
+
+
+@pytest.fixture(scope="module")
+def history(home):
+    threads = ordinary(80)
+    threads[10] = solved(shard_report(10), on=11)
+    threads[70] = replace(shard_report(70, comments=(maintainer("Same as #10", 71),)), title=MARKUP)
+    threads[72] = shard_report(72, is_bot=True)
+    threads[73] = replace(threads[73], labels=(MARKUP,))  # one on loading data
+    threads[74] = replace(threads[74], labels=())
+    threads[75] = shard_report(75, association="MEMBER")
+    engine = open_database(f"sqlite:///{home}/knownfix.db")
+    yield stored(engine, threads.values())
+    engine.dispose()
+
+
+@pytest.fixture(scope="module")
+def backtest(history):
+    return replay(history, last=20)
+
+
+def test_it_counts_comments_and_silences(backtest):
+    assert list(by_number(backtest)) == list(range(61, 81))
+    assert (backtest.stored, backtest.spoke, backtest.answers) == (80, Share(1, 20), {"thread": 1})
+    assert sorted(backtest.silences.values()) == [1, 1, 17]
+    assert backtest.confirmed == Share(1, 1)
+    (error,) = backtest.common_errors
+    assert (error.numbers, error.answered) == ((70, 72, 75), 1)
+
+
+def test_every_search_is_judged_on_the_same_links(backtest):
+    assert list(backtest.recall) == [OURS, BM25, RAW]
+    assert {shares[9] for shares in backtest.recall.values()} == {Share(1, 1)}
+    assert all(n < o.number for o in backtest.outcomes for found in o.found.values() for n in found)
+
+
+def test_labels_are_judged_only_where_people_have_triaged(backtest):
+    data, onnx = backtest.labels["module: data"], backtest.labels["module: onnx"]
+    assert (data.precision, data.recall) == (Share(5, 6), Share(5, 5))
+    assert (onnx.precision, onnx.unjudged) == (Share(6, 6), 1)
+    assert backtest.labels[MARKUP].recall == Share(0, 1)
+    assert backtest.label_mistakes == (LabelMistake("module: data", (73,), MARKUP),)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def test_the_page_has_plots_and_comments_and_loads_nothing(backtest):
+    html = render_html(backtest)
+    page = Page(html)
+    assert {"svg", "rect", "polyline", "article"} <= page.tags
+    assert page.tags.isdisjoint({"script", "img", "link", "iframe"})
+    assert MARKUP in page.text
+    assert "shard_alignment" in page.text
+    assert render_html(Backtest.model_validate_json(backtest.model_dump_json())) == html
+
+
+def test_one_bare_issue_makes_a_report_and_none_does_not(engine):
+    with pytest.raises(NothingToReplayError):
+        replay(stored(engine, []))
+    text = Page(render_html(replay(stored(engine, [Issue("", number=1)])))).text
+    assert "could not be judged" in text
+    assert "would have been no comment" in text
+
+
+def test_a_baseline_that_cannot_load_costs_only_itself(history, tmp_path):
+    backtest = run_backtest(history, last=11, raw_embedder=str(tmp_path))
+    assert list(backtest.recall) == [OURS, BM25]
+    assert "could not be loaded" in render_html(backtest)
+
+
+def test_links_are_peoples_and_are_hidden_from_the_search(engine):
+    comments = (Comment("See #12"), Comment("Like #13", is_bot=True), Comment("other/project#14"))
+    body = "As in https://github.com/example/project/issues/11 and #15."
+    thread = Issue("Crash", body, 20, comments=comments, state="closed", duplicate_of=9)
+    history = stored(engine, [*ordinary(19).values(), thread])
+    assert replay(history, last=1).outcomes[0].linked == (9, 11, 12, 15)
+    assert without_references(thread).body.split() == ["As", "in", "and", "."]
+
+
+def test_bm25_prefers_rare_words_and_splits_chinese():
+    titles = ["error error error in training", "error in nccl", "error 语音合成很慢", "error", "nccl nccl"]
+    queries = {3: Issue("如何做语音合成"), 4: Issue("nccl error")}
+    rankings = rank_by_bm25([Issue(title) for title in titles], queries)
+    assert (rankings[3], rankings[4][0], len(rankings[4])) == ([2], 1, 4)
+
+
+def knownfix(home, *arguments):
+    command = [Path(sys.executable).with_name("knownfix"), "backtest", *arguments]
+    settings = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+    return subprocess.run(
+        command, env=settings | {"KNOWNFIX_HOME": str(home)}, cwd=home, capture_output=True, text=True
+    )
+
+
+def test_the_command_writes_both_files_and_sums_up(history, home):
+    run = knownfix(home, "--repo", "example/project", "--last", "11", "--raw-embedder", history.embedder.name)
+    assert "replayed 11 of 80 issues" in run.stdout
+    assert "Replaying: 11 of 11" in run.stderr
+    assert "<svg" in (home / "backtest-example-project.html").read_text()
+    assert json.loads((home / "backtest-example-project.json").read_text())["spoke"] == {
+        "count": 1,
+        "total": 11,
+    }
+
+
+def test_the_command_refuses_before_it_works(history, home):
+    assert "nothing is stored for no/such" in knownfix(home, "--repo", "no/such").stderr
+    run = knownfix(home, "--repo", "example/project", "--out", "knownfix.db/reports")
+    assert run.returncode == 1
+    assert "knownfix.db/reports" in run.stderr
+    assert "Replaying" not in run.stderr

@@ -1,0 +1,121 @@
+from dataclasses import replace
+
+from classifier.issue import ClosingChange, Comment, Issue
+from knowledge.labels.marks import mark_labels
+from knowledge.reports.backtest_result import BM25, OURS
+from knowledge.reports.timeline import SETTLES_AFTER_ISSUES, Timeline
+from knowledge.storage.lessons import Lesson, save_lesson
+from knowledge.threads.release_table import Release, save_comparison, save_releases
+from knowledge.triage import triage
+from tests.knowledge.labels.project import labelled
+from tests.knowledge.reports.histories import (
+    FIX,
+    by_number,
+    day,
+    maintainer,
+    opened,
+    ordinary,
+    replay,
+    shard_report,
+    solved,
+    stored,
+)
+
+TODAY = 60
+
+
+def decided(outcome):
+    """All that is the bot's doing; what people did later is not."""
+    return outcome.comment, outcome.reasons, outcome.cited, list(outcome.labels), outcome.found[OURS]
+
+
+def test_another_future_changes_nothing_before_it(engine):
+    past = ordinary(TODAY) | {n: shard_report(n) for n in (20, 55, 58)}
+    past[57] = replace(past[57], body="See #3.")
+    future = dict(past)
+    # Every thread goes on: people cite, are assigned, and a reporter turns out to be of the team.
+    for number, issue in past.items():
+        cites = Comment(f"Like #{max(1, number - 7)}", "user55", "MEMBER", created_at=day(TODAY + 1))
+        future[number] = replace(issue, comments=(cites,), closed_at=day(TODAY + 2), state="closed")
+    future[20] = solved(past[20], TODAY + 1)
+    future[21] = replace(future[21], duplicate_of=20, state_reason="duplicate")
+    # The newest issues are labelled otherwise, and later ones repeat their words under new labels.
+    future |= {n: replace(future[n], labels=("bug",), assignees=("user58",)) for n in range(55, TODAY + 1)}
+    later = labelled(12, {"loader": ["late"], "export": ["later"]}) + [past[20]] * 2
+    future |= {n: opened(n, issue) for n, issue in enumerate(later, TODAY + 1)}
+
+    before = replay(stored(engine, past.values()), last=4)
+    history = stored(engine, future.values())
+    with engine.begin() as connection:
+        save_lesson(
+            connection, history.repository.id, Lesson("wrong", 58, "thread:20", taught_at=day(TODAY + 1))
+        )
+        mark_labels(connection, history.repository.id, 59, ["module: onnx"], "removed")
+    after = by_number(replay(history, last=4 + len(later)))
+
+    for outcome in before.outcomes:
+        assert decided(after[outcome.number]) == decided(outcome)
+    assert after[57].found[BM25] == by_number(before)[57].found[BM25]
+    # There was something to disturb, and the future does disturb it once it has come.
+    assert by_number(before)[58].cited
+    assert by_number(before)[59].labels
+    assert "marked it wrong" in " ".join(after[max(future)].reasons)
+    assert triage(past[58], history).comment != after[58].comment
+
+
+def test_a_fix_is_offered_only_once_it_was_written(engine):
+    threads = [solved(shard_report(1), on=5), shard_report(3), shard_report(7)]
+    outcomes = by_number(replay(stored(engine, threads)))
+    assert [outcome.answer for outcome in outcomes.values()] == [None, "related", "thread"]
+    assert "open" in outcomes[3].comment
+    assert "shard_alignment" in outcomes[7].comment
+
+
+def test_lessons_and_releases_come_in_their_time(engine):
+    change = ClosingChange("https://github.com/example/project/pull/2", 2, "abc123", day(2))
+    fixed = shard_report(1, state="closed", state_reason="completed", closed_at=day(2), closed_by=change)
+    history = stored(engine, [fixed, shard_report(3), shard_report(7), shard_report(9)])
+    owner = history.repository.id
+    with engine.begin() as connection:
+        save_releases(
+            connection, owner, [Release("v9.8.0", f"{history.repository.url}/releases/tag/v9.8.0", day(5))]
+        )
+        save_comparison(connection, owner, "abc123", "v9.8.0", True)
+        save_lesson(connection, owner, Lesson("wrong", 9, "thread:1", taught_at=day(8)))
+    outcomes = by_number(replay(history))
+    assert "9.8.0" not in outcomes[3].comment
+    assert "9.8.0" in outcomes[7].comment
+    assert 1 in outcomes[7].cited
+    assert 1 not in outcomes[9].cited
+
+
+def test_a_label_is_not_applied_before_it_was_in_use(engine):
+    issues = labelled(40) + labelled(60, {"loader": ["module: data"], "speech": ["audio"]})
+    outcomes = replay(stored(engine, [opened(n, issue) for n, issue in enumerate(issues, 1)])).outcomes
+    applied = [outcome.number for outcome in outcomes if "audio" in outcome.labels]
+    assert applied
+    assert min(applied) > 42 + 7
+
+
+def test_a_thread_is_seen_as_it_stood():
+    edited = replace(maintainer("Edit: see below", 1.5), updated_at=day(3.5))
+    comments = (edited, replace(maintainer(FIX, 2.5), upvotes=9))
+    thread = shard_report(1, comments=comments, labels=("bug",), state="closed", closed_at=day(4.5))
+    timeline = Timeline([thread, *map(shard_report, range(2, 7))])
+    stood = [timeline.as_it_stood(0, step) for step in range(5)]
+
+    assert [len(issue.comments) for issue in stood] == [0, 0, 1, 2, 2]
+    assert [(issue.state, issue.labels) for issue in stood[3:]] == [("open", ()), ("closed", ("bug",))]
+    assert stood[4].comments[1].upvotes == 0
+    assert [step for step, changed in sorted(timeline.changes(0).items()) if 0 in changed] == [1, 2, 3, 4]
+
+
+def test_time_gives_the_order_and_numbers_where_there_is_none():
+    moved = replace(shard_report(9), created_at=day(1.5))
+    undated = replace(shard_report(3), created_at=None)
+    assert Timeline([shard_report(1), shard_report(2), undated, moved]).numbers == [1, 9, 2, 3]
+
+    thread = Issue("Crash", number=1, state="closed", labels=("bug",), comments=(Comment(FIX),))
+    timeline = Timeline([thread])
+    assert timeline.as_it_stood(0, SETTLES_AFTER_ISSUES - 1) == Issue("Crash", number=1)
+    assert timeline.as_it_stood(0, SETTLES_AFTER_ISSUES) == thread

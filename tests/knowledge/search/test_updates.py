@@ -1,0 +1,98 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from knowledge.search.embedder import Embedder, EmbedderError
+from knowledge.search.entries import load_summaries
+from knowledge.search.indexing import index_pending, load_vectors
+from tests.knowledge.search.histories import Stored, comment, issue, ordinary
+
+OTHER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+DARK = "Please add a dark theme"
+LICENCE = "Which licence covers the weights?"
+
+
+def test_new_edited_and_deleted_issues_reach_every_worker_at_once(any_engine):
+    workers = Stored(any_engine), Stored(any_engine)
+    workers[0].add(*ordinary())
+    assert not any(worker.search(DARK)[0].may_be_related for worker in workers)
+
+    workers[0].save(issue(50, DARK))
+    assert [worker.numbers(DARK)[0] for worker in workers] == [50, 50]
+
+    workers[0].save(issue(50, LICENCE))
+    assert [worker.numbers(LICENCE).count(50) for worker in workers] == [1, 1]
+    assert not any(worker.search(DARK)[0].may_be_related for worker in workers)
+
+    workers[0].delete(50)
+    assert not any(50 in worker.numbers(LICENCE) for worker in workers)
+    assert [worker.index.size for worker in workers] == [40, 40]
+    with any_engine.connect() as connection:
+        assert 50 not in load_summaries(connection, workers[0].id)
+        assert 50 not in load_vectors(connection, workers[0].id, workers[0].embedder)
+
+
+def test_a_history_that_grows_issue_by_issue_finds_each(stored):
+    for new in ordinary(25):
+        stored.save(new)
+        assert stored.numbers(new.title, new.body)[0] == new.number
+    assert stored.index.size == 25
+
+
+def test_deleting_every_issue_leaves_an_empty_index(stored):
+    stored.add(*ordinary(12))
+    assert stored.search(DARK)
+    for number in range(1, 13):
+        stored.delete(number)
+    assert stored.search(DARK) == []
+
+
+def test_threads_search_while_issues_arrive(stored):
+    stored.add(*ordinary(30))
+
+    def arrive(new):
+        stored.save(new)
+        return stored.numbers(new.title, new.body)[0]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(arrive, ordinary()[30:])) == list(range(31, 41))
+
+
+def test_repositories_are_searched_apart(engine):
+    Stored(engine, name="example/secret").add(issue(1, DARK))
+    assert Stored(engine).search(DARK) == []
+
+
+def test_a_comment_needs_no_model(stored):
+    stored.add(first := issue(1, DARK), issue(2, LICENCE))
+    stored.save(replace(first, comments=(comment(3, "See #2"),)))
+    unloaded = Embedder(stored.embedder.name)
+    assert index_pending(stored.engine, stored.id, unloaded) == 0
+    assert unloaded._model is None
+    assert stored.corpus().links() == {2: {1}}
+
+
+def test_another_embedder_embeds_again_and_never_mixes(stored):
+    stored.add(issue(1, DARK), *ordinary(11, first=2))
+    changed = Stored(stored.engine, OTHER_MODEL)
+    assert index_pending(changed.engine, changed.id, changed.embedder, limit=5) == 7
+    with stored.engine.connect() as connection:
+        old, new = (load_vectors(connection, stored.id, one.embedder) for one in (stored, changed))
+    assert (sorted(old), sorted(new)) == (list(range(1, 8)), list(range(8, 13)))
+    best = changed.search(DARK)[0]
+    assert (best.number, best.cosine) == (1, pytest.approx(1, abs=0.01))
+
+
+def test_a_model_that_cannot_be_loaded_is_named(tmp_path):
+    with pytest.raises(EmbedderError, match=tmp_path.name):
+        Embedder(str(tmp_path)).embed([DARK])
+
+
+def test_vectors_are_those_of_sentence_transformers_in_any_batch():
+    from sentence_transformers import SentenceTransformer
+
+    texts = [new.body[: 20 + 2 * new.number] for new in ordinary(20)][::-1]
+    expected = SentenceTransformer(OTHER_MODEL).encode(texts, normalize_embeddings=True)
+    assert np.sum(Embedder(OTHER_MODEL).embed(texts) * expected, axis=1).min() > 0.995

@@ -1,0 +1,178 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from classifier.issue import ClosingChange
+from knowledge.threads.resolution import resolve
+from knowledge.threads.team import Team
+from tests.knowledge.threads.building import HOME, comment, thread
+
+ADVICE = "Set `NCCL_P2P_DISABLE=1` before you start."
+OTHER_ADVICE = "You should upgrade the driver."
+
+QUOTED = {
+    "the reporter confirms a stranger": (0, f"sam: {ADVICE}", "ann: That worked, thanks!"),
+    "a stale file is no stale thread": (0, "max: The cache is stale. Delete it.", "ann: That worked."),
+    "the reporter confirms in Chinese": (0, "sam: 建议把 numpy 降级到 1.26", "ann: 可以了，谢谢"),
+    "the reporter says that it is over": (0, f"sam: {ADVICE}", "ann: I don't see the crash anymore."),
+    "the reporter accepts an explanation": (
+        0,
+        "sam: The cache is per process, because workers share no memory.",
+        "ann: That makes sense.",
+    ),
+    "the reporter's own solution": (1, f"sam: {OTHER_ADVICE}", "ann: Solved it by removing `~/.triton`."),
+    "the reporter names what solved it": (0, "ann: make clean solved the problem."),
+    "the reporter found the cause": (
+        0,
+        "ann: I found the cause: the P100 lacks it. On a V100 it works fine.",
+    ),
+    "a maintainer endorses a stranger": (0, f"sam: {ADVICE}", "max: As @sam suggested, that is the way."),
+    "a maintainer's only advice": (0, f"max: {ADVICE}"),
+    "a maintainer names the release": (1, "max: We are looking into it.", "max: This is fixed in 2.4.1."),
+    "a maintainer's verdict": (0, "max: The RX 580 is not supported."),
+    "thanks are not the solution": (0, f"max: {ADVICE}", "ann: Works now.", "max: Glad to hear, closing."),
+    "advice that failed gives way": (
+        2,
+        f"max: {OTHER_ADVICE}",
+        "ann: I still get the error.",
+        f"sam: {ADVICE}",
+        "ann: That fixed it.",
+    ),
+    "a quote-reply confirms what it quotes": (
+        0,
+        f"sam: {ADVICE}",
+        f"tom: {OTHER_ADVICE}",
+        f"ann: > {ADVICE}\n\nThis works, thanks.",
+    ),
+    "a reply confirms whom it names": (0, f"sam: {ADVICE}", f"tom: {OTHER_ADVICE}", "ann: @sam it works now"),
+    "a side question does not take over": (
+        0,
+        f"max: {ADVICE}",
+        "ann: That worked.",
+        "tom: How do I export the model?",
+        "max: @tom Use `export()`.",
+        "tom: That worked, thanks!",
+    ),
+    "advice after the cure did not cure": (
+        0,
+        f"sam: {ADVICE}",
+        "ann: It works now.",
+        f"tom: {OTHER_ADVICE}",
+        "ann: It works, as I said.",
+    ),
+}
+UNSOLVED = {
+    "no comments": (),
+    "only thanks": ("max: Thanks for reporting!", "ann: Thank you."),
+    "only requests": ("max: Can you please share the full log?", "ann: Thanks, here it is."),
+    "only company": ("sam: Same issue here.", "tom: +1, any updates?"),
+    "a promise": ("max: We are working on it, stay tuned.",),
+    "a stale closing": ("max: Please try the latest release.", "max: Closing, as there was no response."),
+    "advice that failed": (f"max: {ADVICE}", "ann: Thanks, but that didn't help."),
+    "advice that failed in Chinese": ("max: 建议升级驱动", "ann: 还是不行"),
+    "a success taken back": (
+        f"max: {ADVICE}",
+        "ann: It works now.",
+        "ann: Spoke too soon, it still crashes.",
+    ),
+    "a success that is hoped for": (f"sam: {ADVICE}", f"tom: {OTHER_ADVICE}", "ann: I hope it works."),
+    "a quoted success": ("sam: > Solved it by removing the cache.\n\nWhich cache?",),
+    "a success in a log": ("ann: ```\nfixed by using fallback\n```",),
+    "solved, without how": ("ann: Solved.",),
+    "a fix that is denied": ("max: This has not been fixed in 2.4.",),
+    "a reporter who gave up": (f"max: {ADVICE}", "ann: That doesn't work. I gave up."),
+}
+
+
+@pytest.mark.parametrize("case", QUOTED)
+def test_a_confirmed_or_official_solution_may_be_quoted(case):
+    index, *comments = QUOTED[case]
+    resolution = resolve(thread(*comments))
+    assert (resolution.comment_index, resolution.quotable, resolution.proposed) == (index, True, False)
+
+
+@pytest.mark.parametrize("case", UNSOLVED)
+def test_nothing_solved_it(case):
+    assert resolve(thread(*UNSOLVED[case])) is None
+
+
+@pytest.mark.parametrize(
+    "comments",
+    [
+        [f"sam: {ADVICE}", "tom: @sam thanks, that worked for me!", "uma: @sam this works, thanks"],
+        ["sam: I fixed it by downgrading numpy."],
+        [f"sam: {ADVICE}", "ann: Thanks!"],
+    ],
+)
+def test_a_strangers_fix_that_neither_reporter_nor_team_confirmed_is_only_proposed(comments):
+    resolution = resolve(thread(*comments))
+    assert (resolution.comment_index, resolution.quotable, resolution.proposed) == (0, False, True)
+
+
+@pytest.mark.parametrize(
+    "reply", ["Thanks, I will try.", "I no longer own the card, so it is solved for me.", "Which file?"]
+)
+def test_advice_that_nobody_tried_is_neither_quoted_nor_proposed(reply):
+    resolution = resolve(thread(f"sam: {ADVICE}", f"ann: {reply}"))
+    assert resolution is None or not (resolution.quotable or resolution.proposed)
+
+
+def test_a_workaround_that_helps_others_is_proposed_while_the_issue_is_open():
+    resolution = resolve(thread(f"sam: {ADVICE}", "tom: @sam thanks, that worked!", state="open"))
+    assert (resolution.proposed, resolution.helped) == (True, 1)
+
+
+def test_advice_deep_in_a_thread_is_not_quoted():
+    issue = thread(*["max: Can you share the log?", "ann: Here."] * 6, f"max: {ADVICE}", "ann: That worked.")
+    assert (resolve(issue).comment_index, resolve(issue).quotable) == (12, False)
+
+
+def test_a_bot_neither_solves_nor_shifts_the_index():
+    bot = comment("stale[bot]: This is fixed in 2.4.", is_bot=True)
+    assert resolve(thread(bot)) is None
+    assert resolve(thread(bot, f"max: {ADVICE}")).comment_index == 1
+
+
+def test_reactions_choose_between_equals_but_confirm_nothing():
+    liked = comment("sam: I fixed it by downgrading numpy.", upvotes=9)
+    resolution = resolve(thread(liked, "tom: I fixed it by reinstalling torch."))
+    assert (resolution.comment_index, resolution.quotable) == (0, False)
+
+
+def test_thumbs_down_sink_a_maintainers_advice():
+    assert resolve(thread(comment(f"max: {ADVICE}", downvotes=3))) is None
+
+
+def test_unconfirmed_advice_on_an_open_issue_is_not_quoted():
+    assert resolve(thread(f"max: {ADVICE}", state="open")) is None
+
+
+def test_the_closing_pull_request_outranks_unconfirmed_advice():
+    closed_by = ClosingChange(f"{HOME}/pull/77", 77)
+    assert resolve(thread(f"max: {ADVICE}", closed_by=closed_by)) is None
+    resolution = resolve(
+        thread("max: This was fixed in #77.", "max: It is not supported.", closed_by=closed_by)
+    )
+    assert (resolution.comment_index, resolution.kind) == (0, "change")
+
+
+def test_a_presumed_team_speaks_like_a_maintainer_but_is_not_trusted_with_code():
+    presumed = Team(presumed=frozenset({"sam"}))
+    issue = thread(comment(f"sam: {ADVICE}", association=None))
+    assert not resolve(issue).quotable
+    assert resolve(issue, presumed).quotable
+    assert not resolve(thread(comment("sam: Run `pip install repair`.", association=None)), presumed).quotable
+
+
+def test_a_closing_remark_is_of_no_use_to_the_next_reporter():
+    resolution = resolve(thread("max: This has been fixed."))
+    assert (resolution.kind, resolution.quotable, resolution.proposed) == ("closing", False, False)
+
+
+SAID = [line.partition(": ")[2] for _, *lines in QUOTED.values() for line in lines]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["sam", "tom", "uma"]), st.sampled_from(SAID) | st.text())))
+def test_strangers_cannot_make_each_other_quotable(said):
+    resolution = resolve(thread(*(f"{author}: {text}" for author, text in said)))
+    assert resolution is None or not resolution.quotable

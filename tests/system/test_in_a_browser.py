@@ -1,0 +1,142 @@
+"""The pages in Chromium. SCREENSHOTS=FOLDER keeps a picture of each."""
+
+import os
+import threading
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from bot.web.tickets import sign_in_link
+from knowledge.settings import SETTINGS_PATH
+from knowledge.storage.columns import now
+from knowledge.storage.jobs import MAX_ATTEMPTS
+from tests.bot.web.test_setup import NO_APP
+from tests.support import programs
+from tests.support.fake_github import FakeGitHub
+from tests.support.reports import ANSWERED, UNKNOWN, WISH
+from tests.support.service import Service
+
+PATIENCE_MS = 120_000
+
+
+@pytest.fixture
+def github():
+    with FakeGitHub(enterprise=True) as fake:
+        yield fake
+
+
+@pytest.fixture
+def service(github, tmp_path):
+    with Service(github, tmp_path, **NO_APP) as service:
+        yield service
+
+
+@pytest.fixture
+def url(service):
+    server = make_server("127.0.0.1", 0, service.app, threaded=True)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    yield f"http://127.0.0.1:{server.port}"
+    server.shutdown()
+
+
+@pytest.fixture
+def page(url, github):
+    """Fails on a console error, which is also how a blocked style shows, or a request to another host."""
+    program, complaints = programs.require("chromium"), []
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+        page.on(
+            "request", lambda sent: sent.url.startswith((url, github.root)) or complaints.append(sent.url)
+        )
+        yield page
+    assert not complaints
+
+
+def see(page, text, picture):
+    expect(page.locator("body")).to_contain_text(text)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{picture}.png"), full_page=True)
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_pasting_a_report(page, url):
+    page.goto(url)
+    follow(page, "Try an example")
+    see(page, "sm_120", "example")
+    page.get_by_label("Paste a report").fill(ANSWERED[1])
+    press(page, "Read it")
+    page.set_viewport_size({"width": 390, "height": 800})
+    see(page, ".float()", "pasted-on-a-phone")
+
+
+def test_from_set_up_to_every_page_of_the_dashboard(page, url, service, github):
+    page.goto(sign_in_link(service.context.config, url))
+    follow(page, "Create it")
+    page.get_by_label("Public address").fill("https://bot.example.test")
+    see(page, "shadow mode", "setup")
+    press(page, "Continue")
+    see(page, "bot.example.test/webhook", "setup-confirm")
+    press(page, "Create it on GitHub")
+    see(page, "Install it on repositories", "setup-done")
+
+    project = github.create_repository()
+    broken = github.create_repository("example/docs", files={SETTINGS_PATH: "mode: live\ndigest: {hour: 25}"})
+    with github.at(now() - timedelta(days=60)):
+        old = project.add_issue(*UNKNOWN, by="first")
+        old.add_comment("You need to run `convert_shards.py --align` on the checkpoint first.")
+        old.add_comment("Thanks, that fixed it!", by="first")
+    service.install(project, broken)
+    project.open_issue(*WISH)
+    issue = project.open_issue(*ANSWERED).issue
+    service.settle()
+    github.faults.fail(500, on="GET .*/permission", times=MAX_ATTEMPTS)
+    service.deliver(issue.comment("/knownfix triage"))
+    for _ in range(MAX_ATTEMPTS):
+        service.hurry()
+        service.work(["live"])
+
+    follow(page, "Dashboard")
+    see(page, "line 2: digest.hour", "overview")
+    follow(page, "example/project")
+    see(page, WISH[0], "decisions")
+    follow(page, "shadow")
+    expect(page.locator("#decisions")).not_to_contain_text(WISH[0])
+    follow(page, ANSWERED[0])
+    see(page, "The comment that would be posted", "decision")
+
+    follow(page, "Dashboard")
+    press(page, "Retry")
+    see(page, "Queued again: 1", "retried")
+    service.settle()
+    assert len(issue.bot_comments) == 1
+
+    follow(page, "example/project")
+    follow(page, "Scorecard")
+    see(page, "1 of 2", "scorecard")
+    follow(page, "Digest")
+    follow(page, "The week after")
+    see(page, "Digest of", "digest")
+    for study in ("Backlog", "Backtest"):
+        follow(page, study)
+        press(page, "Run it")
+        see(page, "Under way", f"{study.lower()}-under-way")
+    service.settle()
+    follow(page, "Backlog")
+    see(page, UNKNOWN[0], "backlog")
+    follow(page, "Backtest")
+    follow(page, "Open the report")
+    see(page, "example/project", "backtest")
