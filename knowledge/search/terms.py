@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.facts import Report
+from classifier.text.words import parts, stem, tokens
 from knowledge.search.text import without_links
 
 Hashes = NDArray[np.uint32]
@@ -22,11 +23,6 @@ TAIL_CHARACTERS = 3000
 MOST_WORDS = 1000
 MOST_NAMES = 150
 
-# Chinese and Japanese have no spaces: each character is a word, and pairs of words are indexed too.
-_IDEOGRAPH = r"\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[{_IDEOGRAPH}]|[^\W{_IDEOGRAPH}]++(?:(?:[.-]|::)[^\W{_IDEOGRAPH}]++)*+")
-_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)?|[^\W_]+")
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ing|e[ds]|e|(?<!s)s)$")
 _SETTING = ("model", "gpu", "gpu_arch", "accelerator", "os")
 _NONE = np.empty(0, np.uint32)
 
@@ -88,17 +84,16 @@ def _hashes(texts: Iterable[str]) -> Hashes:
 
 
 def _tokens(text: str) -> list[str]:
-    return [token[:80] for token in _TOKEN.findall(without_links(text))]
+    return [token[:80] for token in tokens(without_links(text))]
 
 
-def _words(tokens: Iterable[str]) -> Hashes:
-    return np.fromiter(chain.from_iterable(map(_words_in, tokens)), np.uint32)
+def _words(found: Iterable[str]) -> Hashes:
+    return np.fromiter(chain.from_iterable(map(_words_in, found)), np.uint32)
 
 
 @lru_cache(maxsize=50_000)
 def _words_in(token: str) -> tuple[int, ...]:
-    """`loadWeights` and `load_weight` are the same two words."""
-    return tuple(hashed(_ENDING.sub("", part.lower())) for part in _PART.findall(token))
+    return tuple(hashed(stem(part)) for part in parts(token))
 
 
 @lru_cache(maxsize=50_000)
@@ -125,6 +120,6 @@ def _setting(report: Report) -> Iterable[str]:
         value = fact.value.lower()
         yield f"{name} {value}"
         if name in _SETTING:
-            yield from (f"{name}: {part}" for part in _PART.findall(value)[:6])
+            yield from (f"{name}: {part}" for part in parts(value)[:6])
         else:
             yield f"{name}: {value.split('.')[:2]}"

@@ -1,4 +1,4 @@
-"""Small operations on text that several readers share."""
+"""Text as people write and paste it: its Markdown, words, wrapping and secrets."""
 
 
 def lower_in_place(text: str) -> str:

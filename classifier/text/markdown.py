@@ -1,0 +1,166 @@
+"""Finds the code, quotations, headings and hidden comments of a Markdown text, in linear time.
+
+For reading only. What we write or obey goes through a full parser: see `knowledge.quoting`.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+BlockKind = Literal["words", "code", "quote"]
+
+# A fence's mark, alone on its line or with a language.
+FENCE_LINE = re.compile(r"^[ \t]*+(?:```++|~~~++)[\w+#-]{0,12}+[ \t]*+$", re.MULTILINE | re.ASCII)
+
+_MARK = re.compile(r"```++|~~~++")
+_OPENING = re.compile(
+    r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)]) ++)?)(```++(?![^`\n]*+`)|~~~++).*+\n?", re.MULTILINE
+)
+_CLOSING = re.compile(r"^([ \t]*+)(```++|~~~++)[ \t]*+$", re.MULTILINE)
+_LANGUAGES = r"(?:text|python3?|py|bash|shell|sh|console|json|yaml|log|c\+\+|cpp)"
+_NAMES_LANGUAGE = re.compile(rf"{_LANGUAGES}\n", re.IGNORECASE)
+_INFO = re.compile(rf" ?[\w+#.-]*+ *+(?:\n|\Z)|{_LANGUAGES}\b ?", re.IGNORECASE)
+_BACKTICKS = re.compile(r"`++")
+_ESCAPE_OR_BACKTICKS = re.compile(r"\\[\\`]|`++")
+# `>>> ` is Python's prompt.
+_QUOTE = re.compile(r"[ \t]*+>(?!>>(?: |$))")
+_HEADING = re.compile(r"#{2,6} +(.*)|\*\*([^*]{3,120})\*\*[:：]? *$")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+
+
+class Code(NamedTuple):
+    """A fenced block or an inline span. The offsets include its marks."""
+
+    start: int
+    end: int
+    text: str  # between the marks
+
+
+def fenced_code(text: str) -> Iterator[Code]:
+    """As GitHub renders it: a fence opens a line, and lasts until a line with a mark at least as long."""
+    position = 0
+    while opening := _OPENING.search(text, position):
+        closings = (found for found in _CLOSING.finditer(text, opening.end()) if _closes(found, opening))
+        code_end, position = closing.span() if (closing := next(closings, None)) else (len(text), len(text))
+        yield Code(opening.start(), position, text[opening.end() : code_end].removesuffix("\n"))
+
+
+def pasted_code(text: str) -> Iterator[Code]:
+    """As its author meant it: people open and close fences in the middle of a line, too, or forget to."""
+    opening = None
+    for mark in _MARK.finditer(text):
+        if mark[0][0] == "~" and not _is_tilde_fence(mark, opening):
+            continue
+        if not opening:
+            opening = mark
+        elif _NAMES_LANGUAGE.match(text, mark.end()):  # opens a block, though the last was left open
+            yield _pasted(opening, mark.start(), mark.start())
+            opening = mark
+        else:
+            yield _pasted(opening, *mark.span())
+            opening = None
+    if opening:
+        yield _pasted(opening, len(text), len(text))
+
+
+class Fences:
+    """The pasted code of a text, looked up by position."""
+
+    def __init__(self, text: str) -> None:
+        self._edges = [edge for code in pasted_code(text) for edge in (code.start, code.end)]
+
+    def opening(self, position: int) -> int | None:
+        """Where the block around a position starts; None outside code."""
+        passed = bisect_right(self._edges, position)
+        return self._edges[passed - 1] if passed % 2 else None
+
+
+def inline_code(paragraph: str) -> Iterator[Code]:
+    """As GitHub renders it: from a run of backticks to the next run of the same length."""
+    last = {run[0]: run.start() for run in _BACKTICKS.finditer(paragraph)}
+    position = 0
+    while last and (opening := _ESCAPE_OR_BACKTICKS.search(paragraph, position)):
+        position = opening.end()
+        if last.get(opening[0], -1) >= position:
+            closing = next(run for run in _BACKTICKS.finditer(paragraph, position) if run[0] == opening[0])
+            yield Code(opening.start(), closing.end(), paragraph[position : closing.start()])
+            position = closing.end()
+
+
+def all_code(text: str) -> Iterator[Code]:
+    """Fenced blocks, and the spans that stay within a line."""
+    for start, between, fence in cut_at(text, fenced_code(text)):
+        for line in between.split("\n") if "`" in between else ():
+            yield from (Code(start + span.start, start + span.end, span.text) for span in inline_code(line))
+            start += len(line) + 1
+        if fence:
+            yield fence
+
+
+def cut_at(text: str, found: Iterable[Code]) -> Iterator[tuple[int, str, Code | None]]:
+    """Each stretch outside the code, with its offset and the code that follows it; None after the last."""
+    position = 0
+    for code in found:
+        yield position, text[position : code.start], code
+        position = code.end
+    yield position, text[position:], None
+
+
+def replace_code(text: str, found: Iterable[Code], replacement: Callable[[Code], str]) -> str:
+    return "".join(between + (replacement(code) if code else "") for _, between, code in cut_at(text, found))
+
+
+def blocks(text: str) -> Iterator[tuple[BlockKind, str]]:
+    """Paragraphs, quotations and fenced code, as written. A reply right under a quotation is words."""
+    for _, between, fence in cut_at(text, fenced_code(text)):
+        for kind, lines in groupby(between.split("\n"), _kind_of_line):
+            if kind:
+                yield kind, "\n".join(lines)
+        if fence:
+            yield "code", text[fence.start : fence.end]
+
+
+def is_quote(line: str) -> bool:
+    return bool(_QUOTE.match(line))
+
+
+def without_quotes(text: str) -> str:
+    """Quoted lines become empty ones."""
+    return "\n".join("" if is_quote(line) else line for line in text.split("\n"))
+
+
+def without_comments(text: str) -> str:
+    """Without HTML comments, which no reader sees."""
+    return _COMMENT.sub("", text)
+
+
+def heading(line: str) -> str | None:
+    """The title in `## Title` or `**Title**`. A single `#` is mostly a comment in unfenced code."""
+    found = _HEADING.match(line.strip())
+    return found and (found[1] or found[2] or "")
+
+
+def _closes(closing: re.Match[str], opening: re.Match[str]) -> bool:
+    """Four spaces further in than the opening one, a mark is code."""
+    indent, margin = (len(found[1].expandtabs(4)) for found in (closing, opening))
+    return closing[2].startswith(opening[2]) and indent < margin + 4
+
+
+def _is_tilde_fence(mark: re.Match[str], opening: re.Match[str] | None) -> bool:
+    """Python and compilers underline source with tildes, but indented, and mostly within backticks."""
+    starts_line = mark.string[mark.start() - 1 : mark.start()] in ("", "\n")
+    is_alone = bool(_INFO.match(mark.string, mark.end()))
+    return starts_line and is_alone and not (opening and opening[0][0] == "`")
+
+
+def _pasted(opening: re.Match[str], code_end: int, end: int) -> Code:
+    info = _INFO.match(opening.string, opening.end(), end)
+    return Code(opening.start(), end, opening.string[(info or opening).end() : code_end])
+
+
+def _kind_of_line(line: str) -> BlockKind | None:
+    if not line.strip():
+        return None
+    return "quote" if is_quote(line) else "words"
