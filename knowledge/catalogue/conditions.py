@@ -6,18 +6,42 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, TypeVar
 
+import re2
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_serializer, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    model_serializer,
+    model_validator,
+)
 
 from classifier.environment import os_family, parse_version
 from classifier.facts import Report
-from knowledge.catalogue.patterns import Pattern, any_found, flatten
+from classifier.patterns import any_found, flatten, search
 
+MAX_PATTERN_CHARACTERS = 1000
 _T = TypeVar("_T")
 Many = Annotated[
     tuple[_T, ...], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
 _COMPARISONS = ("<", ">", "=", "!", "~")
+
+
+def _usable(pattern: str) -> str:
+    try:
+        matches_anything = search(pattern, b"")
+    except re2.error as error:
+        raise ValueError(f"not an RE2 pattern: {error.args[0].decode(errors='replace')}") from error
+    if matches_anything:
+        raise ValueError("the pattern matches empty text, and so every report")
+    return pattern
+
+
+Pattern = Annotated[str, StringConstraints(max_length=MAX_PATTERN_CHARACTERS), AfterValidator(_usable)]
 
 
 class Strict(BaseModel):

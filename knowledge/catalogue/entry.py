@@ -6,8 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from classifier.facts import Language
-from knowledge.catalogue.conditions import Condition, Many, Strict
-from knowledge.catalogue.patterns import Pattern
+from knowledge.catalogue.conditions import Condition, Many, Pattern, Strict
 from knowledge.catalogue.questions import QUESTIONS
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]

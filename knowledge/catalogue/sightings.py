@@ -8,11 +8,11 @@ from functools import cache
 from classifier.facts import Failure, Report
 from classifier.failures.quoted import is_program_output
 from classifier.failures.text import is_named_in, squeezed
+from classifier.patterns import PatternSet, captures, flatten, search
 from knowledge.catalogue.conditions import Texts
 from knowledge.catalogue.entry import Entry
 from knowledge.catalogue.loading import built_in_entries
 from knowledge.catalogue.overrides import CatalogueSettings
-from knowledge.catalogue.patterns import PatternSet, captures, flatten, search
 
 MAX_FAILURES = 8
 MAX_LINE_CHARACTERS = 300

@@ -1,10 +1,10 @@
 """Reasons not to give a stock answer although its error matches."""
 
 from classifier.facts import Failure, Report
+from classifier.patterns import search
 from knowledge.catalogue import claims
 from knowledge.catalogue.conditions import Texts
 from knowledge.catalogue.entry import Advice, Entry
-from knowledge.catalogue.patterns import search
 from knowledge.catalogue.tried import has_tried
 from knowledge.catalogue.voice import needs_no_help
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from itertools import islice
 
-from knowledge.catalogue.patterns import find_all, search
+from classifier.patterns import find_all, search
 
 _BYTES_AROUND_A_CURE = 140
 _MAX_MENTIONS_OF_A_CURE = 20

@@ -1,6 +1,6 @@
 """Tells someone who is stuck from someone who explains a defect or asks for a change, by how they write."""
 
-from knowledge.catalogue.patterns import flatten, search
+from classifier.patterns import flatten, search
 
 _OPENING_BYTES = 1000
 _SHORT_BYTES = 500  # a longer text shows some signs by chance

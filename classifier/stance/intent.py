@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from classifier.facts import Intent
 from classifier.sections import Section
+from classifier.stance import asks_a_question
 
 _TAG = re.compile(r"\s*(?:[\[【]([^\]】]{1,40})[\]】]|([a-z\u4e00-\u9fff /]{2,20})[:：])[:：]?")
 _KINDS: tuple[tuple[Intent, re.Pattern[str]], ...] = (
@@ -81,13 +82,7 @@ _NO_TROUBLE = re.compile(
     r"(?:no|without(?: any)?|not an?) (?:error|exception|crash|bug)s?|error messages?"
     r"|没有(?:任何)?(?:报错|异常)|能不能"
 )
-_QUESTION = re.compile(
-    r"^(?:how|what|which|where|when|why|is|are|does|do|can|could|should|will|any)\b|[?？]\s*$|\bquestions?\b"
-    r"|请问|如何|怎么|怎样|是否|能否|什么|哪|吗|多少|有没有|请教|咨询"
-)
-_ASKS = re.compile(
-    r"\bhow (?:do|can|to|should|would)\b|\bis (?:there|it possible)\b|[?？]|请问|如何|怎么|请教"
-)
+_NAMES_A_QUESTION = re.compile(r"\bquestions?\b")
 _DOCS_TITLE = re.compile(
     r"\btypos?\b|(?:broken|dead) links?|\blinks? (?:is |are )?(?:broken|dead)|\bdocstring|\b404\b.*\b(?:link"
     r"|page)|错别字|链接失效"
@@ -125,11 +120,11 @@ def find_intent(title: str, written: Sequence[Section], prose: str, *, shows_err
         return "other"
     if troubled_title or declared == "failure":
         return "failure"
-    if declared == "question" or _QUESTION.search(title):
+    if declared == "question" or _NAMES_A_QUESTION.search(title) or asks_a_question(title):
         return "question"
     if _is_troubled(text):
         return "failure"
-    return "question" if _ASKS.search(text) else "other"
+    return "question" if asks_a_question(text) else "other"
 
 
 def _is_troubled(text: str) -> bool:

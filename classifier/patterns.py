@@ -1,13 +1,11 @@
-"""Patterns run on RE2, in time linear in the text, so that no entry can stall the service."""
+"""Patterns run on RE2, in time linear in the text, so that no rule or report can stall the service."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Any
 
 import re2
-from pydantic import AfterValidator, StringConstraints
 
-MAX_PATTERN_CHARACTERS = 1000
 _PATTERN_MEMORY = 1 << 20
 _SET_MEMORY = 32 << 20
 _PLAINER = (("`", ""), ("*", ""), ("‘", "'"), ("’", "'"), ("“", '"'), ("”", '"'))
@@ -65,16 +63,3 @@ def _source(pattern: str) -> bytes:
 @lru_cache(maxsize=4096)
 def _compiled(pattern: str) -> Any:
     return re2.compile(_source(pattern), _options(_PATTERN_MEMORY))
-
-
-def _usable(pattern: str) -> str:
-    try:
-        matches_anything = search(pattern, b"")
-    except re2.error as error:
-        raise ValueError(f"not an RE2 pattern: {error.args[0].decode(errors='replace')}") from error
-    if matches_anything:
-        raise ValueError("the pattern matches empty text, and so every report")
-    return pattern
-
-
-Pattern = Annotated[str, StringConstraints(max_length=MAX_PATTERN_CHARACTERS), AfterValidator(_usable)]
