@@ -22,12 +22,11 @@ from sklearn.linear_model import LogisticRegression
 
 from classifier.issue import Issue
 from classifier.issue_files import read_issues
-from classifier.labels.examples import Example
+from classifier.labels.model import Example
 from classifier.labels.names import role_of
 from classifier.report import read_report
 from knowledge.history import Library
-from knowledge.labels.history import example_of
-from knowledge.labels.training import train_labels
+from knowledge.labels.training import example_of, train_labels
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending, load_vectors
 from knowledge.settings import LabelSettings

@@ -18,16 +18,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.similar_data import index, read_history
-from classifier.failures.symptoms import is_symptom
+from classifier.failures.fingerprint import is_symptom
 from classifier.report import read_report
 from knowledge.search.calibration import RELATED, SAME, Evidence, gather_evidence, share_more_than_the_error
 from knowledge.search.candidates import view_of
-from knowledge.search.corpus import Corpus
+from knowledge.search.corpus import Corpus, Segment
 from knowledge.search.documents import stored_document
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.search.entries import iter_stored
 from knowledge.search.indexing import made_with
-from knowledge.search.segment import Segment
 from knowledge.search.weighting import Weighting
 
 VERDICTS = ("different", "related", "same")

@@ -11,8 +11,7 @@ from classifier.issue import Issue
 from classifier.issue_files import read_issues
 from knowledge.search.corpus import Corpus
 from knowledge.search.embedder import Embedder
-from knowledge.search.indexing import index_pending, made_with
-from knowledge.search.loading import load_corpus
+from knowledge.search.indexing import index_pending, load_corpus, made_with
 from knowledge.storage.database import open_database
 from knowledge.storage.issues import save_issues
 from knowledge.storage.repositories import ensure_by_name

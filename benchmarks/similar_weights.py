@@ -15,8 +15,8 @@ import numpy as np
 
 from benchmarks.similar_data import REPOSITORIES, before_scoring, index
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
+from knowledge.search.index import linked_examples
 from knowledge.search.ranker import SHIPPED, Example, Ranker
-from knowledge.search.training import linked_examples
 
 NETWORKS = 6
 UNITS = 16

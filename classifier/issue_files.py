@@ -1,17 +1,155 @@
 """Reading issues from the files that people give us."""
 
+import csv
+import gzip
 import json
 import re
+import sys
+import zlib
 from collections.abc import Iterator
+from contextlib import nullcontext
+from io import BytesIO, StringIO
+from itertools import islice
 from pathlib import Path
+from typing import IO, Any
 
 from pydantic import ValidationError
 
-from classifier.exports import is_json_export, is_table_export, wraps_issues
-from classifier.file_text import UnreadableInputError, read_text
 from classifier.issue import Issue
 from classifier.issue_json import IssueJson, first_problem
 from classifier.text import unix_line_ends
+
+MAX_FILE_BYTES = 2 * 1024**3
+# Exports pack to about a tenth, a bomb to a thousandth. A small file may unpack as it likes.
+MAX_PACKING_RATIO = 200
+SMALL_FILE_BYTES = 64 * 1024**2
+CHUNK_BYTES = 1024**2
+GZIP_MAGIC = b"\x1f\x8b"
+
+
+class UnreadableInputError(ValueError):
+    """Says which file or line, and why."""
+
+
+def read_text(file: str, name: str) -> str:
+    """`-` is standard input, and `name` is what errors call the file. Every line end becomes LF."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            data = _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
+        if data.startswith(GZIP_MAGIC):
+            data = _unpacked(data, name)
+        # The standard library's rule for JSON also covers the UTF-16 that PowerShell's `>` writes.
+        return unix_line_ends(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = unix_line_ends(error.object[: error.start].decode(error.encoding)).count("\n") + 1
+        raise UnreadableInputError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise UnreadableInputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _unpacked(packed: bytes, name: str) -> bytes:
+    stream = gzip.GzipFile(fileobj=BytesIO(packed))
+    plausible = max(SMALL_FILE_BYTES, MAX_PACKING_RATIO * len(packed))
+    if plausible > MAX_FILE_BYTES:
+        return _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
+    refusal = f"{name}: unpacks to over {MAX_PACKING_RATIO} times its size; if that is right, unpack it first"
+    return _read_at_most(stream, plausible, refusal)
+
+
+def _read_at_most(stream: IO[bytes] | gzip.GzipFile, limit: int, refusal: str) -> bytes:
+    """In pieces, since `read(limit)` allocates the whole limit."""
+    kept = BytesIO()
+    while chunk := stream.read(CHUNK_BYTES):
+        kept.write(chunk)
+        if kept.tell() > limit:
+            raise UnreadableInputError(refusal)
+    return kept.getvalue()
+
+
+def _too_large(name: str) -> str:
+    return f"{name}: larger than {MAX_FILE_BYTES // 1024**3} GiB; split it"
+
+
+SAMPLE_CHARACTERS = 100_000
+ROWS_ABOVE_A_HEADER = 4
+DELIMITERS = ",;\t"
+# Logs have a `title` or a `user` too, so one of these alone says little.
+_OWN_FIELDS = frozenset({"title", "number", "body"})
+_FIELDS = _OWN_FIELDS | {"state", "labels", "comments", "author", "assignees", "htmlurl", "createdat"}
+# These tell an issue only beside a title.
+_WEAK_FIELDS = frozenset({"url", "updatedat", "closedat"})
+_TITLE_COLUMNS = frozenset({"title", "summary", "标题"})
+_COLUMNS = _FIELDS | _WEAK_FIELDS | _TITLE_COLUMNS | {"id", "description", "label", "编号", "内容", "描述"}
+# One line may stand above it, unless that is a report's title.
+_FIRST_OBJECT = re.compile(r'\s*+(?:(?!# |\{).*+\n)??[\s\[]*+(?=\{\s*")')
+_NO_ISSUES = re.compile(r"\s*\[[\s\[\]]*+\Z")
+_KEY = re.compile(r'"(\w+)"\s*:')
+_TWO_NUMBERS = re.compile(r'(?>.*?"number"\s*:){2}', re.DOTALL)
+_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
+_WORDS = re.compile(r'^[^\s\[\]{}",\ufeff]', re.MULTILINE)
+_GH_LIST_ROW = re.compile(r"\s*\d+\t(?:OPEN|CLOSED)\t")
+
+
+def is_json_export(text: str, *, named_as_report: bool) -> bool:
+    """Its first object is an issue. An export that is cut short or broken counts, so that it is refused."""
+    if not (opening := _FIRST_OBJECT.match(text)):
+        return bool(_NO_ISSUES.match(text))
+    try:
+        first, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.end())
+    except json.JSONDecodeError as error:
+        first = dict.fromkeys(_KEY.findall(text, opening.end(), error.pos))
+    except (RecursionError, ValueError):
+        return False
+    if not (_is_issue(first, named_as_report) or wraps_issues(first)):
+        return False
+    # Words beside one issue are a report about it; beside several, a prompt or a stray message.
+    return bool(_TWO_NUMBERS.match(text)) or not _WORDS.search(_STRING.sub('""', text))
+
+
+def wraps_issues(record: dict[str, Any]) -> bool:
+    """As a search's or GraphQL's answer does, at any depth."""
+    inside = list(record.values())
+    while inside:
+        value = inside.pop()
+        if isinstance(value, list):
+            inside += value[:1]
+        elif isinstance(value, dict):
+            if "title" in value and not value.keys().isdisjoint(("number", "body")):
+                return True
+            inside += value.values()
+    return False
+
+
+def _is_issue(record: dict[str, Any], named_as_report: bool) -> bool:
+    names = set(map(_plain_name, record))
+    if "title" in names and (names & _WEAK_FIELDS or not named_as_report):
+        return True
+    return bool(names & _OWN_FIELDS) and (len(names & _FIELDS) > 1 or names <= _OWN_FIELDS)
+
+
+def is_table_export(text: str) -> bool:
+    """A header names an issue's fields and most rows fit it; or it is the plain output of `gh issue list`."""
+    sample = text[:SAMPLE_CHARACTERS]
+    return bool(_GH_LIST_ROW.match(sample)) or any(_is_table(sample, mark) for mark in DELIMITERS)
+
+
+def _is_table(sample: str, delimiter: str) -> bool:
+    rows = filter(any, csv.reader(StringIO(sample), delimiter=delimiter, skipinitialspace=True))
+    for above, row in enumerate(islice(rows, ROWS_ABOVE_A_HEADER + 1)):
+        if row[0].startswith(("# ", "```")):
+            return False
+        names = set(map(_plain_name, row))
+        # Under other words, a `title,body` is more likely the data set that a report is about.
+        if names & _TITLE_COLUMNS and len(names & _COLUMNS) > (2 if above else 1):
+            fits = [len(cells) == len(row) for cells in rows]
+            return 2 * sum(fits) >= len(fits) if fits else names <= _COLUMNS
+    return False
+
+
+def _plain_name(name: str) -> str:
+    """`Issue Title`, `createdAt` and `created_at` lose their differences in spelling."""
+    return re.sub(r"[\W_]", "", name.lower()).removeprefix("issue")
+
 
 __all__ = ["UnreadableInputError", "issue_from_text", "read_issues"]
 

@@ -15,7 +15,7 @@ from knowledge.labels.suggesting import Labeller
 from knowledge.learning import load_team
 from knowledge.search.embedder import Embedder, load_embedder
 from knowledge.search.index import IssueIndex
-from knowledge.search.untagged import tag_untagged
+from knowledge.search.indexing import tag_untagged
 from knowledge.storage.issues import load_issues
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons
 from knowledge.storage.repositories import Repository, find_by_name

@@ -7,8 +7,8 @@ from knowledge.docs.index import index_docs
 from knowledge.labels.training import train_labels
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder
+from knowledge.search.index import train_ranker
 from knowledge.search.indexing import index_pending
-from knowledge.search.training import train_ranker
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.models import load_model, save_model
 from knowledge.threads.members import load_members

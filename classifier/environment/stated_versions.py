@@ -4,13 +4,123 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from classifier.environment.findings import Finding, Weight
-from classifier.environment.packages import package_findings, package_key
-from classifier.environment.shorthands import spell_out
-from classifier.environment.stance import weigh
-from classifier.environment.subjects import SUBJECTS, name_after, name_before
-from classifier.environment.versions import VERSION
+from classifier.environment.findings import Finding, Weight, weigh
+from classifier.environment.packages import KNOWN, VERSION, package_findings, package_key
 from classifier.facts import Source
+
+SUBJECTS = {
+    **dict.fromkeys(("python", "py", "cpython", "python3", "pyhton"), "python"),
+    **dict.fromkeys(
+        ("cuda-toolkit", "toolkit", "nvcc", "nvcc-v", "cuda-runtime", "cuda_toolkit"), "cuda_toolkit"
+    ),
+    **dict.fromkeys(("driver", "drivers", "nvidia-driver", "驱动", "nvidia-smi-driver"), "driver"),
+    **dict.fromkeys(("torch-version-cuda", "torch-cuda", "cuda_build"), "cuda_build"),
+    **{name: name for name in ("cuda", "cudnn", "nccl", "rocm")},
+    "libcudnn": "cudnn",
+    "gpu-cuda": "cuda",
+}
+_WORD = re.compile(
+    r"[a-z][a-z0-9_]*+(?:[-.][a-z_][a-z0-9_]*+)*+|\d[\w.+]*+|[\u4e00-\u9fff]+|[<>!~≥≤,;，。；、/]|\. "
+)
+# The words that may stand between a name and its version.
+_GLUE = re.compile(
+    r"[vr]|ver|versions?|is|was|at|of|release|nightly|stable|build|wheel|package|library|lib|installed|used"
+    r"|currently|gpu|cpu|b|tf-version|__version__|to|from|says|shows|reports|prints|gives|returns|latest|sdk"
+    r"|dev|unknown|main|master|pinned|still|now|got|here|being|went|resolved|upgraded|updated|downgraded"
+    r"|(?:的|版本?|号|是|为|使?用|安?装|了|信息|显示|环境|框架|对应|升级?|更新|到|至|从|成|最新"
+    r"|自动|被|我|目前|当前)+"
+)
+# These too, where the number can be nothing but a version.
+_LOOSE_GLUE = re.compile(r"i|we|m|am|use|using|have|has|that|which|pip|conda|it|with|the|on|in|my|env|comes?")
+_CHINESE_NAME = re.compile(r"(驱动|飞桨)(?:程序)?(.*)")
+_FOLLOWING = re.compile(
+    r"(?:(?: release| version| build)? of (?:the )?| ?(?:版本的?|的) ?| (?=(?:nvidia )?driver"
+    r"|(?:cuda )?toolkit)(?:nvidia |cuda )?)"
+    r"([a-z][a-z0-9_-]+|驱动)(?!\W{0,3}(?:version\W{0,3})?\d)"
+)
+
+
+def name_before(before: str, number: str, imported: frozenset[str]) -> str | None:
+    """`imported` holds further names that this report shows to be packages."""
+    words: list[str] = _WORD.findall(before)
+    while words and _GLUE.fullmatch(words[-1]):
+        words.pop()
+    if name := _last_name(words, imported):
+        return name
+    if words and _is_pinned(words[-1], before):
+        return words[-1]
+    if number.count(".") > 1 or ("." in number and "version" in before):
+        while words and (_GLUE.fullmatch(words[-1]) or _LOOSE_GLUE.fullmatch(words[-1])):
+            words.pop()
+        return _last_name(words, imported)
+    return None
+
+
+def name_after(line: str, position: int, imported: frozenset[str]) -> str | None:
+    """As in "version 0.43 of bitsandbytes" and "the 535.54 driver"."""
+    found = _FOLLOWING.match(line, position)
+    return found[1] if found and _is_subject(found[1], imported) else None
+
+
+def _last_name(words: list[str], imported: frozenset[str]) -> str | None:
+    if not words:
+        return None
+    last = words[-1]
+    if not last.isascii():
+        found = _CHINESE_NAME.search(last)
+        return found[1] if found and (not found[2] or _GLUE.fullmatch(found[2])) else None
+    spellings = (
+        "-".join(words[-2:]),
+        last,
+        last.removesuffix("v").removesuffix("-"),
+        last.removesuffix("-gpu"),
+    )
+    return next((name for name in spellings if _is_subject(name, imported)), None)
+
+
+def _is_pinned(word: str, before: str) -> bool:
+    is_a_name = len(word) > 2 and word.isascii() and word[0].isalpha() and "." not in word
+    return is_a_name and f" {before}".endswith((f" {word}==", f"`{word}==", f"({word}=="))
+
+
+def _is_subject(name: str, imported: frozenset[str]) -> bool:
+    key = package_key(name)
+    return key in KNOWN or key in SUBJECTS or key in imported
+
+
+_PAIR = r"\b([a-z]{3,11})(?: ?/ ?| and | & )([a-z]{3,11})"
+_PAIR_GLUE = r"(?: versions?)?(?: are you using| are| come from \w+)?\W{1,6}v?"
+
+# Text that must be in the line, the shorthand, and its spelled-out form.
+_SHORTHANDS = tuple(
+    (sign, re.compile(shorthand), spelled_out)
+    for sign, shorthand, spelled_out in (
+        (")", r"\((?:[^()\d\n]|\([^()\d\n]{0,20}\)){1,80}+\)(?=\**\??\** ?[:：])", ""),  # a form's hint
+        ("-g", r"v[\d.]{3,9}(?:-[a-z]+\d)?-\d+-g[0-9a-f]{6,12}\W{1,5}(?=\d+\.\d)", ""),  # git describe
+        ("]", r"(?<=[a-z])\[[\w,-]{1,30}\](?===| \d)|\[(?:gcc|clang) [^\]]{1,60}\]", ""),  # extras, compiler
+        ("", rf"{_PAIR}{_PAIR_GLUE}({VERSION}|\d\d?) ?(?:[/,&;+ -]|and) ?v?(?=\d)", r"\1 \3, \2 "),
+        ("cudnn", r"cuda ?(?:/|and|&) ?cudnn(?: versions?)?\W{1,6}(?=v?\d)", "cuda "),
+        (" both ", rf"{_PAIR} (?:are )?both (?:at )?({VERSION})", r"\1 \3, \2 \3"),
+        ("nvidia-smi", r"(nvidia-smi[a-z `:]{0,30}?)(?=[3-6]\d\d\.\d)(?<!driver )(?<!: )", r"\1 driver "),
+        ("hip sdk", "hip sdk", "rocm"),
+        ("jaxlib", rf"jax ?/ ?jaxlib\W{{1,3}}v?({VERSION})", r"jax \1, jaxlib \1"),
+        ("/", r"(?<![\w/.-])(cuda|rocm|cudnn|python|gcc)/(?=\d+\.\d)", r"\1 "),  # an environment module
+        ("_", r"_(?=ubuntu\d|py3|pytorch_)|(?<=pytorch)_(?:release_)?(?=\d)", " "),  # an image's tag
+        ("3", r"(?<![a-z])(?:py|python ?|cp)3(1\d|[5-9])(?!\.?\d)", r"python 3.\1"),
+        ("cu", r"(?<![a-z0-9+/_.-])cu(?:da ?)?(1[0-3])(\d)(?![\da-z]|\.\d)", r"cuda \1.\2"),
+        ("version", r"\.(?:__)?version(?:__)?\b(?!\.cuda)\)?|_version\b| or commit id", " "),
+        ("+", r"\+(?=ubuntu|win|cuda ?\d+\.\d+(?!\.c)|cudnn|py|torch|tensorflow|paddle|[rg]tx|rx)", ", "),
+        ("fastdeploy-", r"(fastdeploy)-(?:linux|win|osx)[a-z0-9-]{0,16}-(?=\d+\.\d)", r"\1 "),
+    )
+)
+
+
+def spell_out(line: str) -> str:
+    for sign, shorthand, spelled_out in _SHORTHANDS:
+        if sign in line:
+            line = shorthand.sub(spelled_out, line)
+    return line
+
 
 _NUMBER = re.compile(
     rf"(?=\d)(?<![\d.])(?:{VERSION}|\d{{1,3}}+(?![\w%]|\.\d)|\d{{1,3}}(?=[^\x00-\x7f]))"

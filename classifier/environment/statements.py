@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from classifier.environment.findings import Finding
+from classifier.environment.findings import Finding, weigh
 from classifier.environment.gpus import find_gpus
 from classifier.environment.packages import KNOWN, package_key
-from classifier.environment.stance import weigh
 from classifier.environment.stated_versions import read_versions
 from classifier.environment.systems import find_cpu_architecture, find_systems
 from classifier.facts import Source

@@ -4,16 +4,11 @@ import re
 from dataclasses import replace
 
 from classifier.facts import Failure
-from classifier.failures.cause import by_cause
-from classifier.failures.exceptions import Tracebacks
-from classifier.failures.fields import find_fields
+from classifier.failures.cause import Mentions, by_cause
+from classifier.failures.exceptions import Tracebacks, find_fields, open_nested
 from classifier.failures.fingerprint import fingerprint
-from classifier.failures.frames import as_frame
-from classifier.failures.log_lines import find_given_up_gpu, find_log_failures
-from classifier.failures.mentions import Mentions
-from classifier.failures.nested import open_nested
-from classifier.failures.quoted import find_quoted, find_titled
-from classifier.failures.sighting import Sighting, Weight
+from classifier.failures.log_lines import find_given_up_gpu, find_log_failures, find_quoted, find_titled
+from classifier.failures.occurrences import Occurrence, Weight, as_frame
 from classifier.failures.text import Fences, squeezed
 
 MOST_FAILURES = 8
@@ -27,15 +22,15 @@ def find_failures(title: str, log: str) -> tuple[Failure, ...]:
     """The distinct failures of a report whose body went through `unwrap`, the root cause first."""
     title, log = (text.encode(errors="replace").decode() for text in (title, log))  # RE2 needs valid UTF-8
     fences = Fences(log)
-    sightings = _sightings(log, fences)
-    if all(found.weight < Weight.QUOTED for found in sightings):
-        sightings += find_titled(title, log, fences) + find_given_up_gpu(title, log)
-    sightings += _in_title(title, sightings)
-    if not sightings:
+    occurrences = _occurrences(log, fences)
+    if all(found.weight < Weight.QUOTED for found in occurrences):
+        occurrences += find_titled(title, log, fences) + find_given_up_gpu(title, log)
+    occurrences += _in_title(title, occurrences)
+    if not occurrences:
         return ()
     mentions = Mentions(title, log, fences)
-    faults: dict[str, list[Sighting]] = {}
-    for found in by_cause(title, log, fences, sightings)[:_MOST_CANDIDATES]:
+    faults: dict[str, list[Occurrence]] = {}
+    for found in by_cause(title, log, fences, occurrences)[:_MOST_CANDIDATES]:
         faults.setdefault(fingerprint(found), []).append(found)
     failures = [_failure(key, copies, mentions) for key, copies in list(faults.items())[:MOST_FAILURES]]
     # An exception that only carries a traceback adds nothing to that traceback's own.
@@ -45,7 +40,7 @@ def find_failures(title: str, log: str) -> tuple[Failure, ...]:
     return tuple(sorted(failures, key=lambda failure: failure.mentioned))
 
 
-def _failure(key: str, copies: list[Sighting], mentions: Mentions) -> Failure:
+def _failure(key: str, copies: list[Occurrence], mentions: Mentions) -> Failure:
     """One failure for all the ranks and pastes that show it, from the first copy that has frames."""
     found = next((copy for copy in copies if copy.frames), copies[0])
     frames = tuple(as_frame(mark) for mark in found.frames[-MOST_FRAMES:])
@@ -54,20 +49,20 @@ def _failure(key: str, copies: list[Sighting], mentions: Mentions) -> Failure:
     return Failure(found.type, found.message, key, frames, mentioned)
 
 
-def _sightings(text: str, fences: Fences) -> list[Sighting]:
+def _occurrences(text: str, fences: Fences) -> list[Occurrence]:
     tracebacks = Tracebacks(text, fences)
     exceptions = open_nested(text, tracebacks, tracebacks.exceptions())
     # An exception that a warning quotes was handled.
     raised = [found for found in exceptions if found.frames or found.weight is not Weight.ASIDE]
     # A failed build's exception holds the compiler's output, which is read as a log.
     taken = [found for found in exceptions if not _HOLDS_A_LOG.match(found.message)]
-    sightings = (raised or find_fields(text)) + find_log_failures(text, fences, tracebacks, taken)
-    if any(found.weight > Weight.QUOTED for found in sightings):
-        return sightings
-    return sightings + find_quoted(text, fences)
+    occurrences = (raised or find_fields(text)) + find_log_failures(text, fences, tracebacks, taken)
+    if any(found.weight > Weight.QUOTED for found in occurrences):
+        return occurrences
+    return occurrences + find_quoted(text, fences)
 
 
-def _in_title(title: str, in_body: list[Sighting]) -> list[Sighting]:
+def _in_title(title: str, in_body: list[Occurrence]) -> list[Occurrence]:
     """A title is a paraphrase, so the body's own words outweigh it."""
     title = _TITLE_TAGS.sub("", title)
     shown = {squeezed(found.message[:60])[:12] for found in in_body if found.weight > Weight.INLINE}
@@ -75,6 +70,6 @@ def _in_title(title: str, in_body: list[Sighting]) -> list[Sighting]:
         replace(
             found, in_title=True, weight=min(found.weight, Weight.INLINE if found.type else Weight.QUOTED)
         )
-        for found in _sightings(title, Fences(title))
+        for found in _occurrences(title, Fences(title))
         if found.message and squeezed(found.message)[:12] not in shown
     ]

@@ -4,9 +4,94 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from classifier.failures.sighting import Sighting, Weight
+from classifier.failures.occurrences import Occurrence, Weight
 from classifier.failures.text import Fences, is_named_in, squeezed
 from classifier.failures.vocabulary import SECOND_HAND
+
+_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？；\n]")
+_FILLER = (
+    r"(?:\W+(?:an?|the|any|usual|same|famous|error|longer|more|get|got|getting|see|seeing"
+    r"|hit|raise|throw|have))"
+)
+_NEGATED = re.compile(
+    rf"(?:\b(?:no|not|never|without|unlike|instead of|rather than|nor|isn't|don't|doesn't"
+    rf"|didn't){_FILLER}{{0,4}}"
+    r"|(?:没有|不是|并非|不会|不再|未)(?:出现|遇到|报错?|提示)?)[\s`\"'“*:：]*$",
+    re.I,
+)
+_HYPOTHETICAL = re.compile(
+    r"\b(?:should|would|could|might|ought to|expected (?:it )?to)(?: \w+){0,2}? (?:raise|throw"
+    r"|give|report|say|print"
+    r"|prevent|avoid|cause|hit|lead|fail with|result in|be raised)|\bI(?:'d| would)? expect(?:ed)? an?\b"
+    r"|\b(?:in case|worried|afraid|suppose|what if|if (?:a |the )?(?:users?|someone|people))\b"
+    r"|\bwould be (?:nice|great|helpful|useful) if\b|\b(?:people|users) (?:\w+ )?(?:run into|hit|get|see)\b"
+    r"|\b(?:colleague|friend|someone else) (?:once )?(?:saw|got|hit|had)\b"
+    r"|\bif you (?:see|get|hit)\b|^\W*expected(?: behaviou?r| result| output)?\W*:"
+    r"|应该(?:抛出|报|提示)|会不会|担心",
+    re.I,
+)
+_BUT = re.compile(r"\b(?:but|however|instead|now|still|actually)\b|但|却|现在", re.I)
+_EARLIER = re.compile(
+    r"\b(?:at first|initially|earlier|previously|originally|used to|at the start|last (?:week|month)"
+    r"|I (?:had|got|lost|hit))\b"
+    r"|之前|一开始|起初|最初|先前",
+    re.I,
+)
+_SOLVED = re.compile(
+    r"(?<!not )(?<!n't )(?<!be )(?<!never )\b(?:(?:is|was|I|which|that|already|since|now) "
+    r"(?:fixed|solved|resolved)"
+    r"|(?:fixed|solved|resolved) (?:it|that|now|by)|went away|is gone|now (?:\w+ )?(?:works"
+    r"|runs|finishes|trains)"
+    r"|got (?:past|around)|did it|did the trick"
+    r"|(?:works|runs|trains|fine) now)\b|已经?(?:解决|跑通|正常|可以|能)|解决了|跑通了|就(?:好|可以|行)了",
+    re.I,
+)
+_WORKAROUND = re.compile(
+    r"(?:(?<=gone)|(?<=away)) (?:when|if|with|on|in|without)\b| by (?:downgrading|going back)"
+)
+_NEXT_ERROR = re.compile(r"(?i)(?:\bnow|\bthen|现在|又).{0,80}(?:\b(?:get|got|fails|error|it is)\b|报|出现)")
+_WISH_TITLE = re.compile(
+    r"\W*(?:feature|feat|rfc|proposal|enhancement|suggestion)\b|.*(?:feature request|功能建议)", re.I
+)
+_WISH = re.compile(
+    r"(?im)^#+ .{0,6}(?:the feature|feature request|feature description|需求描述)|^\W*proposal:"
+    r"|\bplease (?:add|expose)\b|\bwould be (?:nice|helpful|great) (?:to have|to add)"
+)
+_REACH = 300
+
+
+class Mentions:
+    def __init__(self, title: str, log: str, fences: Fences) -> None:
+        self._title = title
+        self._log = log
+        self._fences = fences
+        self._is_wish = bool(_WISH_TITLE.match(title) or _WISH.search(log[:1500]))
+
+    def is_mere_mention(self, found: Occurrence) -> bool:
+        if found.frames or found.weight is Weight.TRACEBACK:
+            return self._is_left_behind(found)  # nobody has a traceback of an error that they did not hit
+        if self._is_wish or (not found.in_title and self._is_left_behind(found)):
+            return True
+        text = self._title if found.in_title else self._log
+        fence = None if found.in_title else self._fences.opening(found.start)
+        start = found.start if fence is None else fence
+        before = _SENTENCE_END.split(text[max(0, start - _REACH) : start].rstrip())[-1]
+        if fence is not None and found.start - fence > _REACH:
+            return False
+        after = text[found.end : found.end + _REACH].lstrip("`\n").partition("\n\n")[0]
+        if fence is None and _NEGATED.search(before[-80:]):
+            return True
+        if (wish := _HYPOTHETICAL.search(before)) and not _BUT.search(before, wish.end()):
+            return True
+        solved = _SOLVED.search(f"{found.message[:_REACH]} {after}")
+        return bool(_EARLIER.search(before) and solved and not _WORKAROUND.match(solved.string, solved.end()))
+
+    def _is_left_behind(self, found: Occurrence) -> bool:
+        """As in "that is fixed, but now I get", with a second error to follow."""
+        after = self._log[found.end : found.end + _REACH].lstrip("`~\n ").partition("```")[0]
+        solved = _SOLVED.search(after)
+        return bool(solved and _NEXT_ERROR.search(after, solved.end()))
+
 
 _CHAIN = re.compile(r"During handling of the above|The above exception was the (direct) cause")
 _CONTROL_FLOW = re.compile(r"KeyError|StopIteration|Empty|_FallbackException|_SymbolicException")
@@ -24,17 +109,17 @@ _TRACEBACK_AS_MESSAGE = re.compile(r":\s*Traceback \(most")
 _NEARBY = 1500
 
 
-def by_cause(title: str, text: str, fences: Fences, sightings: list[Sighting]) -> list[Sighting]:
-    ordered = sorted(sightings, key=lambda found: (found.in_title, found.start))
+def by_cause(title: str, text: str, fences: Fences, occurrences: list[Occurrence]) -> list[Occurrence]:
+    ordered = sorted(occurrences, key=lambda found: (found.in_title, found.start))
     ordered = _follow_chains(text, [_reweighed(text, found) for found in ordered])
     named = squeezed(title)
     ordered.sort(key=lambda found: (-found.weight, not found.frames, not _is_named(found, named)))
     return _with_titled_paste_first(named, fences, ordered)
 
 
-def _with_titled_paste_first(title: str, fences: Fences, ordered: list[Sighting]) -> list[Sighting]:
+def _with_titled_paste_first(title: str, fences: Fences, ordered: list[Occurrence]) -> list[Occurrence]:
     """Within one log the first failure leads to the others. Between pastes, the title chooses."""
-    pastes: dict[int | None, Sighting] = {}
+    pastes: dict[int | None, Occurrence] = {}
     for found in ordered:
         if found.weight == ordered[0].weight >= Weight.EXCEPTION:
             pastes.setdefault(fences.opening(found.start), found)
@@ -42,7 +127,7 @@ def _with_titled_paste_first(title: str, fences: Fences, ordered: list[Sighting]
     return [chosen, *(found for found in ordered if found is not chosen)]
 
 
-def _reweighed(text: str, found: Sighting) -> Sighting:
+def _reweighed(text: str, found: Occurrence) -> Occurrence:
     if found.weight <= Weight.ECHO:
         return found
     holds_traceback = not found.message and _TRACEBACK_AS_MESSAGE.search(text, found.start, found.end + 30)
@@ -59,7 +144,7 @@ def _reweighed(text: str, found: Sighting) -> Sighting:
     return found
 
 
-def _follows_from_its_place(text: str, found: Sighting) -> bool:
+def _follows_from_its_place(text: str, found: Occurrence) -> bool:
     """A child whose parent died, a rank whose neighbour's build failed, a search for a ready-built wheel."""
     if "torch_extensions" in found.message[:200]:
         return "Error building extension" in text
@@ -68,7 +153,7 @@ def _follows_from_its_place(text: str, found: Sighting) -> bool:
     return found.short_type == "HTTPError" and any(frame.file.endswith("setup.py") for frame in found.frames)
 
 
-def _is_optional_import(text: str, found: Sighting) -> bool:
+def _is_optional_import(text: str, found: Occurrence) -> bool:
     """A library printed the traceback of a probe of its own, and went on."""
     return (
         found.short_type in _IMPORT_ERRORS
@@ -80,15 +165,15 @@ def _is_optional_import(text: str, found: Sighting) -> bool:
     )
 
 
-def _as_wrapper(found: Sighting) -> Sighting:
+def _as_wrapper(found: Occurrence) -> Occurrence:
     if found.type is None:
         return replace(found, weight=Weight.ECHO)
     return replace(found, weight=Weight.WRAPPER if found.weight >= Weight.EXCEPTION else Weight.QUOTED)
 
 
-def _follow_chains(text: str, sightings: list[Sighting]) -> list[Sighting]:
+def _follow_chains(text: str, occurrences: list[Occurrence]) -> list[Occurrence]:
     """The first exception of a chain is its cause, unless the next one explains it."""
-    raised = [found for found in sightings if found.type and found.weight >= Weight.EXCEPTION]
+    raised = [found for found in occurrences if found.type and found.weight >= Weight.EXCEPTION]
     explained = set()
     for inner, outer in pairwise(raised):
         link = _CHAIN.search(text, inner.end, outer.top)
@@ -96,11 +181,11 @@ def _follow_chains(text: str, sightings: list[Sighting]) -> list[Sighting]:
             explained.add(inner.start)
     return [
         replace(found, weight=Weight.WRAPPER) if found.start in explained and not found.in_title else found
-        for found in sightings
+        for found in occurrences
     ]
 
 
-def _explains(text: str, outer: Sighting, inner: Sighting, *, is_direct: bool) -> bool:
+def _explains(text: str, outer: Occurrence, inner: Occurrence, *, is_direct: bool) -> bool:
     if _CONTROL_FLOW.fullmatch(inner.short_type):
         return True
     if inner.short_type == "ModuleNotFoundError" and outer.short_type.endswith(_IMPORT_ERRORS):
@@ -115,6 +200,6 @@ def _explains(text: str, outer: Sighting, inner: Sighting, *, is_direct: bool) -
     return is_deliberate
 
 
-def _is_named(found: Sighting, title: str) -> bool:
+def _is_named(found: Occurrence, title: str) -> bool:
     """Among log lines of equal weight, the one in the title is the one that the reporter means."""
     return found.weight < Weight.EXCEPTION and not found.in_title and is_named_in(title, found.message)

@@ -3,14 +3,34 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from classifier.failures.frames import FrameMark, find_frames
-from classifier.failures.messages import read_block, read_run_on, tidy
-from classifier.failures.sighting import Sighting, Weight
-from classifier.failures.text import Fences, line_after, line_before
+from classifier.failures.occurrences import FrameMark, Occurrence, Weight, find_frames
+from classifier.failures.text import Fences, line_after, line_before, read_block, read_run_on, tidy
 from classifier.failures.vocabulary import WARNING
+
+_CLASS = r"(?P<type>[\w.]{0,120}(?:Error|Exception))"
+_JSON_TYPE = rf"\"(?:type|name|ename)\": ?\"{_CLASS}\""
+_JSON_MESSAGE = r"\"(?:message|evalue)\": ?\"(?P<message>(?:[^\"\\]|\\.){1,2000}+)\""
+_FIELDS = tuple(
+    re.compile(pattern)
+    for pattern in (
+        rf"Exception Type:\W{{1,6}}{_CLASS}\W{{1,12}}Exception (?:Message|Value):\** *(?P<message>[^\n]+)",
+        rf"{_JSON_MESSAGE},\s{{0,20}}{_JSON_TYPE}",
+        rf"{_JSON_TYPE},\s{{0,20}}{_JSON_MESSAGE}",
+    )
+)
+
+
+def find_fields(text: str) -> list[Occurrence]:
+    return [
+        Occurrence(*found.span(), found["type"], tidy(found["message"]), Weight.INLINE)
+        for pattern in _FIELDS
+        if (found := pattern.search(text))
+    ]
+
 
 HEADER = "Traceback (most recent call last)"
 _MOST_HEADS = 300
@@ -61,13 +81,13 @@ class Tracebacks:
         self._frame_starts = [frame.start for frame in self.frames]
         self._headers = [found.start() for found in re.finditer(re.escape(HEADER), text)]
 
-    def exceptions(self) -> list[Sighting]:
-        found: list[Sighting] = []
+    def exceptions(self) -> list[Occurrence]:
+        found: list[Occurrence] = []
         read_to = 0
         for head in self._heads():
-            if head.start >= read_to and (sighting := self._read(head, read_to)):
-                found.append(sighting)
-                read_to = sighting.end
+            if head.start >= read_to and (occurrence := self._read(head, read_to)):
+                found.append(occurrence)
+                read_to = occurrence.end
         return found + self._cut_short(found)
 
     def frames_between(self, start: int, end: int) -> list[FrameMark]:
@@ -122,7 +142,7 @@ class Tracebacks:
             if name and _BAD_NAME.search(name[0]) and not name[0].endswith("Warning"):
                 yield _Head(found.end() - 1 - len(name[0]), found.end(), name[0], has_message=True)
 
-    def _read(self, head: _Head, read_to: int) -> Sighting | None:
+    def _read(self, head: _Head, read_to: int) -> Occurrence | None:
         text = self._text
         before = line_before(text, head.start)
         if _SOURCE_CODE.search(before[-80:]):
@@ -156,7 +176,7 @@ class Tracebacks:
         if ".py:" in text[end : end + 400] and (place := _PYTEST_PLACE.search(text, end, end + 400)):
             frames.append(FrameMark(place.start(), place.end(), place[1], place[2], None))
         weight = self._weight(before, header, starts_line=starts_line, has_frames=bool(frames))
-        return Sighting(head.start, end, head.name, message, weight, tuple(frames))
+        return Occurrence(head.start, end, head.name, message, weight, tuple(frames))
 
     def _stands_alone(self, head: _Head, before: str, frames: list[FrameMark]) -> bool:
         """Whether a class name without a message is an exception, rather than a word."""
@@ -195,9 +215,9 @@ class Tracebacks:
             return Weight.EXCEPTION
         return Weight.ASIDE if WARNING.search(before) and not before.endswith(". ") else Weight.INLINE
 
-    def _cut_short(self, found: list[Sighting]) -> list[Sighting]:
+    def _cut_short(self, found: list[Occurrence]) -> list[Occurrence]:
         """A traceback whose last line was not pasted still says where, and often what, was raised."""
-        if any(sighting.frames for sighting in found):
+        if any(occurrence.frames for occurrence in found):
             return []
         header = self._headers[-1] if self._headers else 0
         frames = self.frames_between(header, len(self._text))
@@ -212,4 +232,99 @@ class Tracebacks:
             name, message = raised[1], tidy(raised[2]) or message
         elif _ASSERT.match(self._text, last.end):
             name = "AssertionError"
-        return [Sighting(last.end, last.end, name, message, Weight.CUT_SHORT, tuple(frames))]
+        return [Occurrence(last.end, last.end, name, message, Weight.CUT_SHORT, tuple(frames))]
+
+
+_TRACED_CODE = re.compile(
+    r"[Ii]n (?:user|converted|transformed) code:"
+    r"|The following operation failed in the TorchScript interpreter\."
+    r"|\(Fatal\) Operator \w+ raises an? [\w:]+ exception\."
+)
+_GRAPH_ERROR = re.compile(r"Graph execution error:|Detected at node")
+_JOINED_GRAPH_ERROR = re.compile(r"Graph execution error: (?!Detected at)\S")
+_DETECTED_AT = re.compile(r"Detected at node [^\n]{1,400}? defined at")
+_NODE = re.compile(r"Node: '[^'\n]*'\s+(?!\s|Detected at)|\(0\) (?=[A-Z])")
+_PADDLE_STACK = re.compile(r"C\+\+ (?:Traceback|Call ?[Ss]tacks?)")
+_PADDLE_SUMMARY = re.compile(r"Error Message Summary:\s*-*\s*(?:(\w*Error): )?")
+_MOST_STACKS = 8
+_LONGEST_STACK = 30_000
+
+
+def open_nested(text: str, tracebacks: Tracebacks, exceptions: list[Occurrence]) -> list[Occurrence]:
+    exceptions = _join_traced_code(exceptions)
+    read_to = 0
+    for detected in islice(_DETECTED_AT.finditer(text), _MOST_STACKS):
+        if detected.start() >= read_to:
+            exceptions = _join_graph_error(text, tracebacks, exceptions, detected)
+            read_to = text.find("[[", detected.end())
+    for summary in list(_PADDLE_SUMMARY.finditer(text))[:_MOST_STACKS]:
+        exceptions = _join_paddle_summary(text, exceptions, summary)
+    return exceptions
+
+
+def _join_traced_code(exceptions: list[Occurrence]) -> list[Occurrence]:
+    """AutoGraph, TorchScript and Paddle raise an introduction, frames, and then the error."""
+    joined: list[Occurrence] = []
+    lead = None
+    for found in exceptions:
+        if lead and not _TRACED_CODE.match(found.message) and found.start - joined[-1].end < _LONGEST_STACK:
+            joined[-1] = _joined(joined[-1], f"{lead[0]} {found.message}", found.end)
+        else:
+            joined.append(found)
+        lead = _TRACED_CODE.match(found.message)
+    return joined
+
+
+def _join_graph_error(
+    text: str, tracebacks: Tracebacks, exceptions: list[Occurrence], detected: re.Match[str]
+) -> list[Occurrence]:
+    """TensorFlow prints where a node was defined, and only then what went wrong in it."""
+    end = text.find("[[", detected.end())
+    frames = tracebacks.frames_between(detected.end(), len(text) if end < 0 else end)
+    start = frames[-1].end if frames else detected.end()
+    stop = end if 0 <= end < start + 4000 else start + 4000
+    if nodes := list(_NODE.finditer(text, start, stop)):
+        start = nodes[-1].end()
+    elif unindented := re.compile(r"\n(?=[^\s`])").search(text, start, stop):
+        start = unindented.end()
+    message, end = read_block(text, start, 0, fenced=False)
+    outer = _last_before(exceptions, detected.start())
+    if outer and _JOINED_GRAPH_ERROR.match(outer.message):
+        return exceptions  # a second root error of the same exception
+    if outer is None or not _GRAPH_ERROR.match(outer.message):
+        outer = Occurrence(detected.start(), end, None, "", Weight.EXCEPTION)
+    lead = "Graph execution error: " if outer.message.startswith("Graph") else ""
+    return _replacing(exceptions, _joined(outer, lead + message, end))
+
+
+def _join_paddle_summary(text: str, exceptions: list[Occurrence], summary: re.Match[str]) -> list[Occurrence]:
+    """Paddle prints its C++ stack first. Without an exception round it, the summary stands alone."""
+    message, end = read_block(text, summary.end(), 0, fenced=False)
+    outer = _last_before(exceptions, summary.start())
+    if outer and outer.end >= end and _TRACED_CODE.match(outer.message):
+        return exceptions
+    if outer is None or not _PADDLE_STACK.search(text, outer.start, outer.start + 250) or _is_complete(outer):
+        is_signal = "detected by the operating system" in message
+        outer = Occurrence(
+            summary.start(), end, summary[1], "", Weight.SIGNAL if is_signal else Weight.TRACEBACK
+        )
+    elif summary[1] not in (None, "Error"):
+        message = f"{summary[1]}: {message}"
+    return _replacing(exceptions, _joined(outer, message, end))
+
+
+def _is_complete(found: Occurrence) -> bool:
+    return any(letter.isalpha() for letter in found.message[:1]) and not _PADDLE_STACK.search(found.message)
+
+
+def _last_before(exceptions: list[Occurrence], position: int) -> Occurrence | None:
+    return next((found for found in reversed(exceptions) if found.start < position), None)
+
+
+def _joined(outer: Occurrence, message: str, end: int) -> Occurrence:
+    return replace(outer, message=tidy(message), end=end)
+
+
+def _replacing(exceptions: list[Occurrence], whole: Occurrence) -> list[Occurrence]:
+    outside = [found for found in exceptions if not whole.start <= found.start < whole.end]
+    return sorted([*outside, whole], key=lambda found: found.start)

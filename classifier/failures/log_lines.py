@@ -8,9 +8,18 @@ from itertools import islice
 
 from classifier.failures import vocabulary
 from classifier.failures.exceptions import Tracebacks
-from classifier.failures.messages import read_run_on, tidy
-from classifier.failures.sighting import Sighting, Weight
-from classifier.failures.text import Fences, line_after, line_before
+from classifier.failures.occurrences import Occurrence, Weight
+from classifier.failures.text import Fences, is_named_in, line_after, line_before, read_run_on, squeezed, tidy
+from classifier.failures.vocabulary import (
+    CALLED_AN_ERROR,
+    INTRODUCES_AN_ERROR,
+    PEOPLE_TALKING,
+    RUNS_INTO_AN_ERROR,
+    SOUNDS_BAD,
+    SOURCE_CODE,
+    TROUBLED_LINE,
+    WARNING,
+)
 
 _MOST_MATCHES = 1500
 _MOST_LINES = 80
@@ -37,26 +46,26 @@ _CRASH_DUMP = ("Fatal Python error", "Windows fatal exception")
 
 
 def find_log_failures(
-    text: str, fences: Fences, tracebacks: Tracebacks, taken: list[Sighting]
-) -> list[Sighting]:
+    text: str, fences: Fences, tracebacks: Tracebacks, taken: list[Occurrence]
+) -> list[Occurrence]:
     """`taken` holds the exceptions already read, whose words are not read twice."""
-    sightings = []
+    occurrences = []
     for start, line in islice(_suspect_lines(text, taken), _MOST_LINES):
         found = _read_line(text, start, line, fenced=fences.opening(start) is not None)
         if found and found.message.startswith(_CRASH_DUMP):
             found = replace(found, frames=tuple(reversed(tracebacks.crashed_thread(found.end))))
         if found and found.message:
-            sightings.append(found)
-    return sightings
+            occurrences.append(found)
+    return occurrences
 
 
-def find_given_up_gpu(title: str, text: str) -> list[Sighting]:
+def find_given_up_gpu(title: str, text: str) -> list[Occurrence]:
     """A warning that the GPU was given up is the failure when that is what the reporter complains of."""
     warning = vocabulary.GPU_GIVEN_UP.search(text)
     if not warning or not vocabulary.MISSES_THE_GPU.search(f"{title}\n{text[: warning.start()][-3000:]}"):
         return []
     message, end = read_run_on(text, warning.start())
-    return [Sighting(warning.start(), end, None, message, Weight.ASIDE)]
+    return [Occurrence(warning.start(), end, None, message, Weight.ASIDE)]
 
 
 def without_logger(line: str) -> str:
@@ -67,7 +76,7 @@ def is_noise(line: str) -> bool:
     return bool(vocabulary.WARNING.search(line[:200]) or vocabulary.START_UP_NOISE.search(line[:400]))
 
 
-def _suspect_lines(text: str, taken: list[Sighting]) -> Iterator[tuple[int, str]]:
+def _suspect_lines(text: str, taken: list[Occurrence]) -> Iterator[tuple[int, str]]:
     """Each distinct line that matches some pattern. Of a very long line, the part round the match."""
     starts = [found.start for found in taken]
     seen = set()
@@ -98,7 +107,7 @@ def _is_source_of_a_frame(text: str, start: int, line: str) -> bool:
     return bool(_FRAME.search(above)) and line.removeprefix("ERROR:").startswith("   ")
 
 
-def _read_line(text: str, start: int, line: str, *, fenced: bool) -> Sighting | None:
+def _read_line(text: str, start: int, line: str, *, fenced: bool) -> Occurrence | None:
     for weight, pattern in vocabulary.LOG_LINES:
         match = pattern.search(line)
         if not match:
@@ -122,16 +131,16 @@ def _is_prose(line: str) -> bool:
     return bool(_SPEECH.search(line)) or not re.search(r"\w: |core dumped|return code", line)
 
 
-def _whole_line(text: str, start: int, line: str, weight: Weight) -> Sighting:
+def _whole_line(text: str, start: int, line: str, weight: Weight) -> Occurrence:
     end = start + len(line)
     if weight is Weight.FATAL and (native := _NATIVE_EXCEPTION.search(text, start, end + 40)):
         message, end = read_run_on(text, native.end()) if native[2] or native[3] else ("", end)
-        return Sighting(start, end, native[1] or native[3], message or tidy(line), weight)
+        return Occurrence(start, end, native[1] or native[3], message or tidy(line), weight)
     if _ANNOUNCES_MORE.match(line.lstrip(" `")) and (more := _INDENTED.match(text, end)):
         line, end = f"{line} {' '.join(more[0].split())}", more.end()
     if _BARE_ABORT.match(line) and (last_words := _last_words(text, start)):
-        return Sighting(start - len(last_words) - 1, end, None, tidy(last_words), weight)
-    return Sighting(start, end, None, tidy(without_logger(line)), weight)
+        return Occurrence(start - len(last_words) - 1, end, None, tidy(last_words), weight)
+    return Occurrence(start, end, None, tidy(without_logger(line)), weight)
 
 
 def _last_words(text: str, position: int) -> str | None:
@@ -141,7 +150,7 @@ def _last_words(text: str, position: int) -> str | None:
     return line if is_output and vocabulary.SOUNDS_BAD.search(line) else None
 
 
-def _in_sentence(text: str, start: int, line: str, offset: int, weight: Weight) -> Sighting:
+def _in_sentence(text: str, start: int, line: str, offset: int, weight: Weight) -> Occurrence:
     """The quoted words round a match; without quotes, those from the match onwards."""
     offset = len(line) - len(line[offset:].lstrip(': `"“'))
     before = line[:offset].replace("```", "`").replace("``", "`")
@@ -151,4 +160,113 @@ def _in_sentence(text: str, start: int, line: str, offset: int, weight: Weight) 
     if opener:
         offset = line.rindex(opener, 0, offset) + 1
     message, end = read_run_on(text, start + offset, opener)
-    return Sighting(start + offset, end, None, message, weight)
+    return Occurrence(start + offset, end, None, message, weight)
+
+
+_MOST_QUOTES = 10
+_MOST_QUOTED_LINES = 12
+_MOST_TROUBLED_LINES = 60
+_NOT_OUTPUT = re.compile(r"\W*(?:!\[|<|https?:|File \"|Traceback|\d\. |\w+Error: )|[-*] |#+ |.*\?$")
+_LEVEL = re.compile(r"\b(?:ERROR|FATAL)\b")
+_ENGLISH_RUN = re.compile(r"[A-Za-z\[('][ -~]{11,600}")
+_SHORT_BLOCK = re.compile(
+    r"^(?:```|~~~)(?i:text|txt|shell|bash|sh|console|log)? *\n((?:[^\n]{1,900}\n){1,2}?)(?:```|~~~)", re.M
+)
+_COMMAND = re.compile(
+    r"^\W*(?:\w+=|(?:sudo|pip3?|python3?|docker|bazel|git|conda|cmake|curl|vllm|export|make) )"
+    r"|\{['\"]|[^\x00-\x7f]| # | '?--\w|:\s*$"
+)
+_PYTHON_WARNING = re.compile(r".*?\b(?=[A-Z]\w*Warning: \S)")
+
+
+def find_quoted(text: str, fences: Fences) -> list[Occurrence]:
+    in_quotes = [
+        _in_quotes(text, match.end())
+        for match in islice(CALLED_AN_ERROR.finditer(text), _MOST_QUOTES)
+        if fences.opening(match.start()) is None
+    ]
+    below = [
+        _below(text, match.end())
+        for match in islice(INTRODUCES_AN_ERROR.finditer(text), _MOST_QUOTES)
+        if fences.opening(match.start()) is None
+    ]
+    found = [found for found in in_quotes + below if found]
+    return found or _unquoted(text, fences) or _alone_in_a_block(text)
+
+
+def find_titled(title: str, text: str, fences: Fences) -> list[Occurrence]:
+    """The line of output that the title quotes is what the report is about, even if it is a warning."""
+    named = squeezed(title)
+    for match in islice(TROUBLED_LINE.finditer(text), _MOST_TROUBLED_LINES):
+        line = match[0][:600]
+        is_the_warning = "warning" in named and _PYTHON_WARNING.match(line)
+        if not (is_the_warning or is_named_in(named, line)) or SOURCE_CODE.search(line):
+            continue
+        is_logged = WARNING.search(line) or (_LEVEL.search(line) and not PEOPLE_TALKING.search(line))
+        is_pasted = fences.opening(match.start()) is not None and "`" not in line and "://" not in line
+        if is_logged or (is_pasted and _is_output(line) and SOUNDS_BAD.search(line)):
+            place = _PYTHON_WARNING.match(line)
+            message = tidy(without_logger(line[place.end() if place else 0 :]))
+            return [Occurrence(match.start(), match.end(), None, message, Weight.QUOTED)]
+    return []
+
+
+def _in_quotes(text: str, start: int) -> Occurrence | None:
+    if text.startswith(':"', start):
+        start += 2  # the quote closed a key of JSON
+    message, end = read_run_on(text, start, text[start - 1])
+    if message.count(" ") < 2 or not SOUNDS_BAD.search(message) or is_noise(message):
+        return None
+    return Occurrence(start, end, None, message, Weight.QUOTED)
+
+
+def _unquoted(text: str, fences: Fences) -> list[Occurrence]:
+    for match in islice(RUNS_INTO_AN_ERROR.finditer(text), _MOST_QUOTES):
+        words = _ENGLISH_RUN.match(text, match.end())
+        if words and fences.opening(match.start()) is None and _is_bad_output(words[0]):
+            return [Occurrence(words.start(), words.end(), None, tidy(words[0]), Weight.QUOTED)]
+    return []
+
+
+def _alone_in_a_block(text: str) -> list[Occurrence]:
+    """A message of a line or two needs no introduction once it is fenced."""
+    for block in islice(_SHORT_BLOCK.finditer(text), _MOST_QUOTES):
+        line = block[1].partition("\n")[0]
+        if _is_bad_output(line) and not _COMMAND.search(line):
+            return [Occurrence(block.start(1), block.end(1) - 1, None, tidy(block[1]), Weight.QUOTED)]
+    return []
+
+
+def is_program_output(line: str) -> bool:
+    """Neither a person's sentence, nor code, nor a warning."""
+    return _is_output(line) and not is_noise(line)
+
+
+def _is_bad_output(line: str) -> bool:
+    return is_program_output(line) and bool(SOUNDS_BAD.search(line))
+
+
+def _below(text: str, start: int) -> Occurrence | None:
+    """The first line that sounds bad in the fenced block that follows, or else the very next line."""
+    following = text[start : start + 3000]
+    block = following.lstrip()
+    position = start + len(following) - len(block)
+    lines = block.split("\n")
+    if block.startswith(("```", "~~~")) and len(lines[0]) < 16:
+        position += len(lines[0]) + 1
+        lines = lines[1:_MOST_QUOTED_LINES]
+    else:
+        lines = lines[:1]
+    for line in lines:
+        if line.startswith(("```", "~~~")) and len(line) < 16:
+            break
+        if _is_bad_output(line):
+            return Occurrence(position, position + len(line), None, tidy(line), Weight.QUOTED)
+        position += len(line) + 1
+    return None
+
+
+def _is_output(line: str) -> bool:
+    line = line[:400]
+    is_written = _NOT_OUTPUT.match(line) or SOURCE_CODE.search(line) or PEOPLE_TALKING.search(line)
+    return line.strip().count(" ") > 1 and not is_written

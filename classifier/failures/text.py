@@ -42,3 +42,121 @@ class Fences:
         """Where the fenced block around a position starts."""
         passed = bisect_right(self._marks, position)
         return self._marks[passed - 1] if passed % 2 else None
+
+
+MESSAGE_LIMIT = 2000
+
+
+_STRUCTURE = (
+    r"```|</?details>|</?summary>|#{2,4} |(?:Original |Exception Group |C\+\+ )?Traceback \(most recent"
+    r"|File [\"“][^\"”]{1,400}[\"”], line|During handling of the above|The above exception was"
+    r"|Exception (?:ignored )?in (?:callback|thread|ASGI)|Exception ignored|Process finished with exit"
+    r"|Press any key|Caused by op|Exception raised from"
+    r"|>>> |- \[[ xX]\] "
+)
+_REPORTER = (
+    r"(?:[Ii]|I'm|I've|My|Thanks?|How (?:can|do|to|should)|What|Why|Any(?:one|body)|Any (?:idea|help|sugg)\w*"
+    r"|(?:Can|Could|Does|Has) (?:any|some)(?:one|body)|(?:Can|Could) you"
+    r"|Please (?:help|advi)\w*|Is (?:there|this|it)"
+    r"|Describe the \w+|Expected behaviou?r|System information|To Reproduce|Here is|Here's"
+    r"|(?:when|while|after) (?:using|running|trying|I))(?![\w/'.-])"
+)
+_RUN_ON = re.compile(rf"(?<!\S)(?:{_STRUCTURE})|```|</details>")
+_RUN_ON_PROSE = re.compile(rf" {_REPORTER}|(?<=[^:\]：\u3000-\u9fff]) (?=[\u4e00-\u9fff])|[，。]")
+_NEXT_ITEM = re.compile(
+    rf"\s*(?:{_STRUCTURE}|{_REPORTER}|~~~|``|!\[|<img |# |\*\*[^*]{{1,60}}\*\*|\+-[-+]|[$%] "
+    rf"|\(?[\w.-]+\)? ?[\w.-]+@[\w.-]+[: ]"
+    r"|\([a-z]\w+\) (?:[A-Z]:|[~/$])|(?:PS )?[A-Z]:\\[^>]*>|In \[\d|\[?(?:INFO|WARN(?:ING)?|ERROR"
+    r"|DEBUG)\b|\[?[IWEF]\d{3,4} \d"
+    r"|[IWEF] \S+:\d+\]|\[\d{4}-|\d+%\||\S+:\d+: \w+(?:Error|Warning)|={3,} \w"
+    r"|Package +Version|\[end of output\]"
+    r"|(?:Aborted|Segmentation fault|Killed)\b|terminate called|frame #\d|(?:ninja|make|note"
+    r"|error)(?:\[\d\])?: |\"?}$)"
+)
+_EXCEPTION_LINE = re.compile(r"\s*(?:\w+\.)*_?[A-Z]\w*(?:Error|Exception)(?::|$)")
+_BOLD = re.compile(r"^\*\*(?!\*)|(?<![* ])\*\*(?:\*\*)?$", re.M)
+_RULE = re.compile(r"\s*[-=*_~^]{4,}\s*$")
+_UNFINISHED = re.compile(r"(?:^|:|Exception encountered when calling .*|root error\(s\) found\.)\s*$")
+_BROKEN_OFF = re.compile(
+    r"(?:,|\b(?:a|an|the|of|to|for|in|on|with|from|and|or|is|are|no|named|attribute|name))$"
+)
+_NARROWEST_WRAP = 40
+_MOST_LINES = 40
+
+
+def read_block(text: str, start: int, column: int, *, fenced: bool) -> tuple[str, int]:
+    """A message that may run over several lines, and where it ends. It starts at `column` of its line."""
+    first, *rest = text[start : start + 2 * MESSAGE_LIMIT].split("\n", _MOST_LINES)[:_MOST_LINES]
+    if run_on := _RUN_ON.search(first):
+        return tidy(first[: run_on.start()]), start + run_on.start()
+    lines, width = [first.strip()], column + len(first)
+    end = position = start + len(first)
+    widths = sorted(
+        len(line) for line in text[max(0, start - 800) : start].split("\n") if " " in line.strip()
+    )
+    fenced = fenced or any(line.startswith("=" * 20) for line in rest[:1])  # a launcher's table of failures
+    after_blank = False
+    for line in rest:
+        position += len(line) + 1
+        if not line.strip() or _RULE.match(line):
+            after_blank = True
+            continue
+        unfinished = _UNFINISHED.search(lines[-1][-200:])
+        if _NEXT_ITEM.match(line) or _RUN_ON.search(line) or _is_closed(lines[-1]):
+            break
+        if not unfinished and (
+            _EXCEPTION_LINE.match(line) or (after_blank and not fenced and not _is_advice(lines))
+        ):
+            break
+        if not fenced and not unfinished and not line.isascii() and lines[-1].isascii():
+            break
+        if not after_blank and _is_wrapped(lines[-1], line, width, widths):
+            lines[-1] += " " + line.strip()
+        else:
+            lines.append(line.rstrip())
+        end, width, after_blank = position, len(line), False
+    return tidy("\n".join(lines)), end
+
+
+def read_run_on(text: str, start: int, opener: str = "") -> tuple[str, int]:
+    """A message inside a sentence or a flattened log, perhaps within quotes that `opener` began."""
+    line = text[start : start + MESSAGE_LIMIT].partition("\n")[0]
+    closer = {"“": "”", "「": "」"}.get(opener, opener)
+    if closer and (closing := re.search(rf"{re.escape(closer)}(?!\w)(?![^{closer}]*\w{closer}\w)", line)):
+        quotes_inside = closer in "'\"" and line.count(closer) > 2 and line.count(closer) % 2
+        line = line[: line.rindex(closer) if quotes_inside else closing.start()]
+    elif prose := _RUN_ON_PROSE.search(line, 2):
+        line = line[: prose.start()]
+    if run_on := _RUN_ON.search(line, 1):
+        line = line[: run_on.start()]
+    return tidy(line), start + len(line)
+
+
+def tidy(message: str) -> str:
+    """Without the Markdown that the reporter wrapped round it."""
+    message = _BOLD.sub("", message.strip()).strip()
+    if message.count("`") % 2 or (message.count("`") == 2 and message[0] == message[-1] == "`"):
+        message = message.strip("`")
+    return message[:MESSAGE_LIMIT].strip()
+
+
+def _is_advice(lines: list[str]) -> bool:
+    """NumPy's import error is a page of paragraphs, with the reason in the last one."""
+    return len(lines) > 1 and "IMPORTANT" in lines[1][:20] and "Original error" not in lines[-1]
+
+
+def _is_closed(line: str) -> bool:
+    return line.endswith("`") and line.count("`") % 2 == 1
+
+
+def _is_wrapped(line: str, following: str, width: int, widths_above: list[int]) -> bool:
+    """Whether a terminal or an editor broke the line, because the next word did not fit."""
+    if following[0].isspace() or line.endswith("."):
+        return False
+    if _BROKEN_OFF.search(line[-12:]):
+        return True
+    margin = max([_NARROWEST_WRAP, *widths_above])
+    if width + 1 + len(following.split()[0]) <= margin:
+        return False
+    has_margin = width <= margin + 8 and sum(above > margin - 15 for above in widths_above) > 2
+    return has_margin or following[0].islower() or following[0] in "'\"("

@@ -7,7 +7,7 @@ from typing import Any
 
 import re2
 
-from classifier.failures.sighting import Weight
+from classifier.failures.occurrences import Weight
 
 _OPTIONS = re2.Options()
 _OPTIONS.never_nl = True

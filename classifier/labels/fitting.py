@@ -2,22 +2,90 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import cholesky, solve_triangular
 from scipy.sparse import csr_array
 from sklearn.linear_model import LogisticRegression
 
 from classifier.facts import Report
-from classifier.labels.bounds import HALF_LIFE, PRECISIONS, recency_weights
-from classifier.labels.chances import EVIDENCE_COUNT, chances, evidence, is_telling, named_in
-from classifier.labels.examples import Example
-from classifier.labels.model import LabelModel, TermTable, dense_features
+from classifier.labels.model import (
+    EVIDENCE_COUNT,
+    Example,
+    LabelModel,
+    TermTable,
+    chances,
+    dense_features,
+    evidence,
+    is_telling,
+    named_in,
+    style_of,
+    style_priors,
+)
 from classifier.labels.names import role_of
-from classifier.labels.ridge import fit_ridge, replay_steps
-from classifier.labels.style import leanings, style_of
 from classifier.labels.terms import FIELD_SHIFT, TITLE_WORDS, Floats, Vocabulary, terms_of
-from classifier.labels.thresholds import folds, set_thresholds
+from classifier.labels.thresholds import HALF_LIFE, PRECISIONS, folds, recency_weights, set_thresholds
+
+PENALTY = 1.2
+# Labelling drifts: two issues count as less alike the further apart they are, down to a lasting share.
+DRIFT_ISSUES = 3000
+LASTING_SHARE = 0.15
+DENSE_COLUMNS = 1000
+ROWS_AT_ONCE = 500
+REPLAY_STEPS = 128
+
+
+@dataclass(frozen=True, slots=True)
+class Ridge:
+    term_weights: Floats
+    dense_weights: Floats
+    replayed: Floats  # per issue and label, the prediction from the steps before the issue's own
+
+
+def replay_steps(count: int) -> list[slice]:
+    edges = np.unique(np.linspace(0, count, REPLAY_STEPS + 1).astype(int)).tolist()
+    return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def fit_ridge(terms: csr_array, vectors: Floats, targets: Floats, prior: Floats) -> Ridge:
+    """Rows run from old to new. A target of NaN is unknown, and pulls the model neither way.
+
+    The weights of `vectors` shrink towards `prior`, those of `terms` towards zero.
+    """
+    factor = cholesky(_likeness(terms, vectors).T, overwrite_a=True, check_finite=False).T
+    replayed, surprises = vectors @ prior, np.zeros_like(targets)
+    for step in replay_steps(len(targets)):
+        replayed[step] += factor[step, : step.start] @ surprises[: step.start]
+        errors = np.nan_to_num(targets[step] - replayed[step])
+        surprises[step] = solve_triangular(factor[step, step], errors, lower=True, check_finite=False)
+    shares = solve_triangular(factor.T, surprises, check_finite=False)
+    shares *= _fading(np.arange(len(targets), 0, -1))[:, None]
+    return Ridge(terms.T @ shares, prior + vectors.T @ shares, replayed)
+
+
+def _likeness(terms: csr_array, vectors: Floats) -> Floats:
+    """The lower triangle of the kernel matrix. Common terms multiply faster as dense columns."""
+    count = len(vectors)
+    by_use = np.argsort(-np.bincount(terms.indices, minlength=terms.shape[1]))
+    dense = np.hstack([terms[:, by_use[:DENSE_COLUMNS]].toarray(), vectors])
+    sparse = terms[:, by_use[DENSE_COLUMNS:]]
+    fading = _fading(np.abs(np.arange(1 - count, count)))
+    by_distance = np.lib.stride_tricks.sliding_window_view(fading, count)[::-1]
+    likeness = np.zeros((count, count), np.float32)
+    for start in range(0, count, ROWS_AT_ONCE):
+        rows, earlier = slice(start, start + ROWS_AT_ONCE), slice(start + ROWS_AT_ONCE)
+        products = dense[rows] @ dense[earlier].T + (sparse[rows] @ sparse[earlier].T).toarray()
+        likeness[rows, earlier] = products * by_distance[rows, earlier]
+    likeness[np.diag_indices(count)] += PENALTY
+    return likeness
+
+
+def _fading(distances: np.typing.NDArray[np.intp]) -> Floats:
+    return np.asarray(LASTING_SHARE + (1 - LASTING_SHARE) * np.exp(-distances / DRIFT_ISSUES), np.float32)
+
 
 MIN_USES = 3
 MAX_LABELS = 400
@@ -41,7 +109,8 @@ def fit_labels(examples: Sequence[Example], vectors: Floats, reports: Sequence[R
     vocabulary, terms = _term_matrix(examples)
     centre = vectors.sum(axis=0) / np.float32(max(1, vectors.any(axis=1).sum()))
     usual_style, styles = _styles(reports, examples)
-    prior = np.pad(leanings(labels, len(usual_style)), ((len(centre), 1), (0, 0)))  # as in dense_features
+    # Padded to the columns of `dense_features`.
+    prior = np.pad(style_priors(labels, len(usual_style)), ((len(centre), 1), (0, 0)))
     ridge = fit_ridge(terms, dense_features(vectors, centre, styles), targets, prior)
     tally = _Tally(terms, vocabulary, len(labels))
     best_shares, base_rates = np.zeros_like(targets), np.zeros_like(targets)

@@ -3,7 +3,7 @@
 import re
 
 from classifier.facts import Failure, Report
-from classifier.failures.symptoms import is_symptom
+from classifier.failures.fingerprint import is_symptom
 
 _FOUND_BY_CHARACTERS = 40
 _LEAST_TITLE_WORDS = 3

@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import median
 
 from classifier.facts import Report
-from classifier.failures.symptoms import is_symptom
+from classifier.failures.fingerprint import is_symptom
 from classifier.issue import Issue
 from knowledge.answers.age import Age, age_of
 from knowledge.answers.focus import is_side_issue

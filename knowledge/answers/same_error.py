@@ -4,7 +4,7 @@ import re
 from pathlib import PureWindowsPath
 
 from classifier.facts import Failure, Report
-from classifier.failures.symptoms import is_symptom
+from classifier.failures.fingerprint import is_symptom
 from knowledge.answers import setting
 from knowledge.answers.likeness import Likeness
 from knowledge.search.calibration import SAME

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from classifier.facts import Failure, Report
-from classifier.failures.quoted import is_program_output
+from classifier.failures.log_lines import is_program_output
 from classifier.failures.text import is_named_in, squeezed
 from classifier.patterns import PatternSet, captures, flatten, search
 from knowledge.catalogue.conditions import Texts

@@ -10,17 +10,16 @@ from sqlalchemy import Connection, Engine
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.labels.model import LabelModel
-from classifier.labels.names import role_of
-from classifier.labels.plain import plain_topics, topic_of
+from classifier.labels.names import role_of, rule_topics, topic_of
 from knowledge.labels.marks import load_marks
-from knowledge.labels.practice import KIND, Practice, load_practice, made_with
+from knowledge.labels.training import KIND, LearnedLabels, load_learned, made_with
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.settings import LabelSettings, matches_any
 from knowledge.storage.models import trained_at
 from knowledge.storage.repositories import get_repository
 
 MAX_LABELS = 4
-UNTRAINED = Practice()
+UNTRAINED = LearnedLabels()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,29 +34,29 @@ class Labeller:
     def __init__(self, engine: Engine, repository_id: int, embedder: Embedder) -> None:
         self._engine, self._repository_id, self._embedder = engine, repository_id, embedder
         self._lock = threading.Lock()
-        self._practice = UNTRAINED
+        self._learned = UNTRAINED
         self._trained_at: datetime | None = None
 
     def suggest(
         self, issue: Issue, report: Report, vector: Vectors, settings: LabelSettings
     ) -> LabelSuggestion:
         with self._engine.connect() as connection:
-            practice = self._newest_practice(connection)
+            learned = self._newest_learned(connection)
             listed = get_repository(connection, self._repository_id).label_names
             marks = load_marks(connection, self._repository_id, issue.number) if issue.number else {}
         scores: dict[str, float] = {}
         wanted: list[str] = []
-        if model := practice.model:
+        if model := learned.model:
             chances = model.score(issue, report, vector)
             wanted = model.reaching(chances, settings.precision)
-            learned = zip(model.labels.tolist(), chances.astype(float).round(4).tolist(), strict=True)
-            scores = {label: score for label, score in learned if not _is_left_out(label, settings)}
+            pairs = zip(model.labels.tolist(), chances.astype(float).round(4).tolist(), strict=True)
+            scores = {label: score for label, score in pairs if not _is_left_out(label, settings)}
         if not settings.enabled:
             return LabelSuggestion((), scores)
 
         # GitHub tells labels apart without regard to case.
-        existing = {label.lower(): label for label in (practice.in_use if listed is None else listed)}
-        wanted += _plain_labels(report, practice, settings.precision)
+        existing = {label.lower(): label for label in (learned.in_use if listed is None else listed)}
+        wanted += _rule_labels(report, learned, settings.precision)
         marked = marks.get(issue.number or 0, {})
         removed = {label.lower() for label, mark in marked.items() if mark == "removed"}
         possible = [
@@ -67,13 +66,13 @@ class Labeller:
         ]
         return LabelSuggestion(_fitting_beside(issue.labels, possible, model), scores)
 
-    def _newest_practice(self, connection: Connection) -> Practice:
+    def _newest_learned(self, connection: Connection) -> LearnedLabels:
         with self._lock:
             newest = trained_at(connection, self._repository_id, KIND, made_with(self._embedder))
             if newest != self._trained_at:
-                self._practice = load_practice(connection, self._repository_id, self._embedder) or UNTRAINED
+                self._learned = load_learned(connection, self._repository_id, self._embedder) or UNTRAINED
                 self._trained_at = newest
-            return self._practice
+            return self._learned
 
 
 def _is_left_out(label: str, settings: LabelSettings) -> bool:
@@ -89,9 +88,9 @@ def is_allowed(label: str, settings: LabelSettings) -> bool:
     return matches_any(label, settings.allow)
 
 
-def _plain_labels(report: Report, practice: Practice, precision: float) -> list[str]:
-    supported = [label for label, bound in practice.plain_precision.items() if bound >= precision]
-    topics = plain_topics(report) if supported else []
+def _rule_labels(report: Report, learned: LearnedLabels, precision: float) -> list[str]:
+    supported = [label for label, bound in learned.rule_precision.items() if bound >= precision]
+    topics = rule_topics(report) if supported else []
     return [label for label in supported if topic_of(label) in topics]
 
 

@@ -1,22 +1,134 @@
 """Training a repository's labels on its stored history."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine, select
 
 from classifier.facts import Report
-from classifier.labels.examples import Example
-from classifier.labels.model import LabelModel
-from classifier.labels.plain import plain_precision
+from classifier.issue import TEAM_ROLES, Issue
+from classifier.labels.model import Example, LabelModel
+from classifier.labels.names import Role, is_unattended, role_of, rule_topics, topic_of
+from classifier.labels.thresholds import recency_weights, supported_precision
 from classifier.report import read_report
-from knowledge.labels.history import labels_in_use, load_examples
-from knowledge.labels.marks import load_marks
-from knowledge.labels.practice import Practice, load_practice, save_practice
+from knowledge.labels.marks import Mark, load_marks
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.indexing import load_vectors
+from knowledge.search.indexing import made_with as vectors_made_with
+from knowledge.storage.issues import THREAD, issues, load_issues
+from knowledge.storage.models import load_model, save_model
+
+PAGE_SIZE = 500
+
+
+def newest_labelled(connection: Connection, repository_id: int) -> Iterator[Issue]:
+    """By falling number. It reads a page at a time, so the caller may stop early."""
+    # Threads are stored without empty fields, and quotes within their texts are escaped.
+    query = (
+        select(issues.c.number, issues.c.thread)
+        .where(issues.c.repository_id == repository_id, issues.c.thread.contains('"labels":['))
+        .order_by(issues.c.number.desc())
+        .limit(PAGE_SIZE)
+    )
+    page = connection.execute(query).all()
+    while page:
+        yield from (THREAD.validate_json(row.thread) for row in page)
+        page = connection.execute(query.where(issues.c.number < page[-1].number)).all()
+
+
+KIND = "labels"
+FEATURES_VERSION = 5
+
+
+@dataclass(frozen=True, slots=True)
+class LearnedLabels:
+    source: str = ""  # a digest of what it was learned from
+    in_use: tuple[str, ...] = ()  # the labels seen in the history, the most used first
+    rule_precision: Mapping[str, float] = field(default_factory=dict)  # per label that a rule stands for
+    model: LabelModel | None = None
+
+
+def made_with(embedder: Embedder) -> str:
+    return f"{vectors_made_with(embedder)} labels {FEATURES_VERSION}"
+
+
+def save_learned(
+    connection: Connection, repository_id: int, embedder: Embedder, learned: LearnedLabels
+) -> None:
+    arrays = {
+        "source": np.array(learned.source),
+        "in_use": np.array(learned.in_use, np.str_),
+        "plain_labels": np.array(list(learned.rule_precision), np.str_),
+        "plain_precision": np.array(list(learned.rule_precision.values())),
+    }
+    fitted = learned.model.to_arrays() if learned.model else {}
+    save_model(connection, repository_id, KIND, made_with(embedder), arrays | fitted)
+
+
+def load_learned(connection: Connection, repository_id: int, embedder: Embedder) -> LearnedLabels | None:
+    arrays = load_model(connection, repository_id, KIND, made_with(embedder))
+    if arrays is None:
+        return None
+    return LearnedLabels(
+        str(arrays["source"]),
+        tuple(arrays["in_use"].tolist()),
+        dict(zip(arrays["plain_labels"].tolist(), arrays["plain_precision"].tolist(), strict=True)),
+        LabelModel.from_arrays(arrays) if "labels" in arrays else None,
+    )
+
+
+MAX_EXAMPLES = 8000
+
+
+def load_examples(
+    connection: Connection, repository_id: int, marks: Mapping[int, Mapping[str, Mark]]
+) -> list[Example]:
+    """The newest issues on whose labels a person has had a say, oldest first."""
+    examples: dict[int, Example] = {}
+    for issue in newest_labelled(connection, repository_id):
+        number = issue.number or 0
+        example = example_of(issue, marks.get(number, {}))
+        if example.triaged or example.removed:
+            examples[number] = example
+        if len(examples) == MAX_EXAMPLES:
+            break
+    # A removal may have left an issue with no label at all.
+    corrected = [n for n, marked in marks.items() if "removed" in marked.values() and n not in examples]
+    for number, issue in load_issues(connection, repository_id, sorted(corrected)[-MAX_EXAMPLES:]).items():
+        examples[number] = example_of(issue, marks[number])
+    return [examples[number] for number in sorted(examples)[-MAX_EXAMPLES:]]
+
+
+def example_of(issue: Issue, marks: Mapping[str, Mark]) -> Example:
+    unconfirmed = frozenset(label for label, mark in marks.items() if mark == "applied")
+    removed = frozenset(label for label, mark in marks.items() if mark == "removed")
+    given = frozenset(issue.labels) - unconfirmed - removed
+    return Example(replace(issue, comments=()), given, removed, unconfirmed, _triaged_roles(issue, given))
+
+
+def labels_in_use(examples: list[Example]) -> list[str]:
+    """The most used first."""
+    uses = Counter(label for example in examples for label in sorted(example.given))
+    return [label for label, _ in uses.most_common()]
+
+
+def _triaged_roles(issue: Issue, given: frozenset[str]) -> frozenset[Role]:
+    """A template gives the kind by itself, so a kind alone says nothing about the other labels."""
+    roles = {role_of(label) for label in given if not is_unattended(label)}
+    if not roles:
+        return frozenset()
+    left_to_robots = any(map(is_unattended, given))
+    handled = (
+        bool(issue.assignees)
+        or any(comment.association in TEAM_ROLES and not comment.is_bot for comment in issue.comments)
+        or (issue.state == "closed" and not left_to_robots)
+    )
+    return frozenset({"kind", "area", "workflow"} if handled or roles != {"kind"} else {"kind"})
+
 
 STEP = "Learning labels"
 LITTLE_HISTORY = 300  # triaged issues; with more, only learned labels are applied
@@ -30,16 +142,16 @@ def train_labels(
     with engine.connect() as connection:
         examples = load_examples(connection, repository_id, load_marks(connection, repository_id))
         vectors = load_vectors(connection, repository_id, embedder) if examples else {}
-        stored = load_practice(connection, repository_id, embedder)
+        stored = load_learned(connection, repository_id, embedder)
     source = _digest(examples, vectors)
     if stored and stored.source == source:
         return
     progress(STEP, 0, 1)
     reports = [read_report(example.issue) for example in examples[-REPORTS_READ:]]
-    plain = plain_precision(examples, reports) if len(examples) < LITTLE_HISTORY else {}
-    practice = Practice(source, tuple(labels_in_use(examples)), plain, _fit(examples, vectors, reports))
+    plain = rule_precision(examples, reports) if len(examples) < LITTLE_HISTORY else {}
+    learned = LearnedLabels(source, tuple(labels_in_use(examples)), plain, _fit(examples, vectors, reports))
     with engine.begin() as connection:
-        save_practice(connection, repository_id, embedder, practice)
+        save_learned(connection, repository_id, embedder, learned)
     progress(STEP, 1, 1)
 
 
@@ -65,3 +177,15 @@ def _digest(examples: Sequence[Example], vectors: Mapping[int, Vectors]) -> str:
         digest.update(repr((issue.number in vectors, issue.title, *verdicts)).encode())
         digest.update(issue.body.encode())
     return digest.hexdigest()
+
+
+def rule_precision(examples: Sequence[Example], reports: Sequence[Report]) -> dict[str, float]:
+    """Per label that a rule stands for, the precision that the maintainers' verdicts support."""
+    found = [rule_topics(report) for report in reports]
+    weights = recency_weights(len(examples))
+    precision = {}
+    for label in sorted({label for example in examples for label in example.given if topic_of(label)}):
+        verdicts = np.array([example.verdict(label) for example in examples], np.float32)
+        judged = np.array([topic_of(label) in topics for topics in found]) & ~np.isnan(verdicts)
+        precision[label] = supported_precision(verdicts[judged], weights[judged])
+    return precision

@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from classifier.issue import Issue
 from knowledge.decision import Triage
 from knowledge.history import History
-from knowledge.labels.history import example_of
 from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
+from knowledge.labels.training import example_of
 from knowledge.progress import Progress, no_progress
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER, measures
 from knowledge.reports.backtest_result import BM25, OURS, RAW, Answer, Backtest, Outcome, Share
@@ -20,8 +20,7 @@ from knowledge.reports.baselines import Rankings, rank_by_bm25, rank_by_raw_vect
 from knowledge.reports.past import Past, scratch_database
 from knowledge.reports.timeline import Timeline
 from knowledge.search.embedder import EmbedderError
-from knowledge.search.indexing import index_pending, made_with
-from knowledge.search.loading import load_corpus
+from knowledge.search.indexing import index_pending, load_corpus, made_with
 from knowledge.settings import Settings, matches_any, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from knowledge.search.candidates import View
+from knowledge.search.corpus import SIMILARITIES
 from knowledge.search.documents import Document
 from knowledge.search.embedder import Embedder
-from knowledge.search.segment import SIMILARITIES
 from knowledge.search.terms import Terms
 
 RELATED = 0.6

@@ -6,9 +6,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.corpus import NEVER, Comparison, Corpus, Indices, Timeline
+from knowledge.search.corpus import (
+    NEVER,
+    SIMILARITIES,
+    Comparison,
+    Corpus,
+    Indices,
+    Query,
+    Timeline,
+    weigh_query,
+)
 from knowledge.search.documents import Document
-from knowledge.search.segment import SIMILARITIES, Query, weigh_query
+from knowledge.search.weighting import Channel
 
 Floats = NDArray[np.float32]
 
@@ -88,3 +97,126 @@ def _newest_with(view: View, value: int, by_row: NDArray[np.uint32], timeline: T
     places = (np.unique(view.corpus.places[rows]) for rows in (by_row == value, in_comments))
     newest: Indices = view.corpus.sorted_rows[np.concatenate([p[p < view.place][-10:] for p in places])]
     return newest
+
+
+Columns = dict[str, NDArray[np.number] | NDArray[np.bool_]]
+DAY = 86_400
+OVERLAPS: tuple[Channel, ...] = ("text", "gist", "names")
+RARE = 0.65  # of the highest rarity
+
+
+def describe(view: View, rows: Indices) -> Columns:
+    """Named columns, with a value for each of the `rows`, which must rise by number."""
+    parts = (_resemblance, _overlap, _standing, _citations, _thread)
+    return {name: column for part in parts for name, column in part(view, rows).items()}
+
+
+def as_matrix(columns: Columns) -> Floats:
+    return np.array(list(columns.values()), np.float32).T
+
+
+def _resemblance(view: View, rows: Indices) -> Columns:
+    blend = view.blend[rows]
+    columns: Columns = {}
+    for name, values in zip(
+        (*SIMILARITIES, "blend"), (*view.comparison.similarities[:, rows], blend), strict=True
+    ):
+        values = np.maximum(values, 0)
+        columns[name] = np.sqrt(values)
+        columns[f"{name}_share"] = values / (values.max() + 0.05)
+    # People point to the first report of a problem, or to the last.
+    columns["lead_over_older"] = blend - np.maximum.accumulate(np.r_[0, blend[:-1]])
+    columns["lead_over_newer"] = blend - np.maximum.accumulate(np.r_[0, blend[:0:-1]])[::-1]
+    vectors = view.corpus.vectors(rows)
+    closest = np.argsort(-blend, kind="stable")[:10]
+    among = vectors @ vectors[closest].T
+    among[closest, np.arange(len(closest))] = 0
+    columns["like_closest"] = among[:, :3].mean(axis=1)
+    columns["like_close"] = among.mean(axis=1)
+    columns["best_blend"] = np.full(len(rows), blend.max())
+    columns["close_blend"] = np.full(len(rows), blend[closest].mean())
+    return columns
+
+
+def _overlap(view: View, rows: Indices) -> Columns:
+    """Cosines favour short issues, and drown the one rare word that two long ones share."""
+    columns: Columns = {}
+    for channel in OVERLAPS:
+        bag, weighting = view.query.bags[channel], view.corpus.weighting
+        weights = view.corpus.shared_terms(view.comparison, channel, rows)
+        shared, rarity = weights > 0, weighting.rarity(bag.terms, channel) / weighting.highest_rarity
+        covered = shared @ (bag.counts * rarity) / (bag.counts @ rarity + 1e-6)
+        columns[f"{channel}_covered"] = np.sqrt(covered)
+        columns[f"{channel}_covered_share"] = covered / (covered.max() + 0.05)
+        columns[f"{channel}_covers"] = np.sqrt(np.square(weights).sum(axis=1))
+        columns[f"{channel}_rarest"] = (shared * rarity).max(axis=1, initial=0)
+        columns[f"{channel}_rare"] = np.log1p(shared[:, rarity > RARE].sum(axis=1))
+        # A term that few of the candidates hold tells them apart.
+        telling = shared @ (rarity / (shared.sum(axis=0) + 1))
+        columns[f"{channel}_telling"] = np.sqrt(telling / (telling.max() + 0.05))
+    return columns
+
+
+def _standing(view: View, rows: Indices) -> Columns:
+    corpus, document = view.corpus, view.query.document
+    age, facts, author = view.place - corpus.places[rows], corpus.facts[rows], document.activity.author
+    has_error = facts["fingerprint"] != 0
+    return {
+        "age": np.log(age),
+        "just_before": 1 / np.sqrt(age),
+        "age_share": age / view.place,
+        "same_author": (corpus.authors[rows] == author) & (author != 0),
+        "same_fingerprint": has_error & (facts["fingerprint"] == document.fingerprint),
+        "both_errors": has_error & (document.fingerprint != 0),
+        "one_error": has_error != (document.fingerprint != 0),
+        "title_length": np.log1p(facts["title_length"]),
+        "prose_length": np.log1p(facts["prose_length"]),
+        "length": np.log1p(facts["length"]),
+        "own_prose_length": np.full(len(rows), np.log1p(len(document.terms.prose))),
+    }
+
+
+def _citations(view: View, rows: Indices) -> Columns:
+    """An issue that the report's look-alikes point to is likely to be the one for it too."""
+    corpus, columns = view.corpus, Columns()
+    best = max(view.blend[rows].max(), 0) + 0.05
+    for name, timeline in (("cited", corpus.cited_by), ("cites", corpus.cites)):
+        events, owners = timeline.on(rows)
+        seen = view.sees(timeline.values[events], timeline.times[events]) & view.sees(rows[owners])
+        others, owners = timeline.values[events][seen], owners[seen]
+        likeness = np.maximum(view.blend[others], 0) / best
+        recency = 1 / np.log(view.place - corpus.places[others] + 2)
+        columns[name] = np.log1p(np.bincount(owners, minlength=len(rows)))
+        columns[f"{name}_alike"] = _largest(likeness, owners, len(rows))
+        columns[f"{name}_lately"] = _largest(recency, owners, len(rows))
+    return columns
+
+
+def _thread(view: View, rows: Indices) -> Columns:
+    corpus, document = view.corpus, view.query.document
+    author = document.activity.author
+    events, owners = corpus.comments.on(rows)
+    seen = view.sees(rows[owners], corpus.comments.times[events])
+    events, owners = events[seen], owners[seen]
+    by_author = (corpus.comments.values[events] == author) & (author != 0)
+    now = corpus.comments.times.max(initial=0) if view.moment == NEVER else view.moment
+    days_ago = (now - corpus.comments.times[events]) / DAY
+    said = _largest(view.comparison.comments[events], owners, len(rows))
+    shown, shown_on = corpus.shown_errors.on(rows)
+    same = corpus.shown_errors.values[shown] == document.fingerprint
+    same &= view.sees(rows[shown_on], corpus.shown_errors.times[shown])
+    return {
+        "comments": np.log1p(np.bincount(owners, minlength=len(rows))),
+        "comment": np.sqrt(said),
+        "comment_share": said / (said.max() + 0.05),
+        "commented_lately": _largest(1 / np.log(days_ago + 3), owners, len(rows)),
+        "author_commented": _largest(by_author, owners, len(rows)),
+        "error_in_comments": _largest(same, shown_on, len(rows)),
+        "closed": view.sees(rows, corpus.closed[rows]),
+    }
+
+
+def _largest(values: NDArray[np.number] | NDArray[np.bool_], owners: Indices, count: int) -> Floats:
+    largest = np.zeros(count, np.float32)
+    np.maximum.at(largest, owners, values.astype(np.float32))
+    return largest

@@ -7,11 +7,126 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.activity import Kind
+from knowledge.search.documents import EVENT, Document, Kind
 from knowledge.search.embedder import Vectors
-from knowledge.search.postings import Hits
-from knowledge.search.segment import SIMILARITIES, Query, Segment
-from knowledge.search.weighting import Weighting
+from knowledge.search.weighting import CHANNELS, Bag, Channel, Weighting, find
+
+# Lighter terms are the commonest: they fill most of an index and change no order.
+LIGHTEST_TERM = 0.02
+_STEPS = 255
+
+
+class Postings:
+    """For each term, the rows that hold it and its weights there: about three bytes a posting."""
+
+    def __init__(self, bag: Bag, size: int) -> None:
+        kept = bag.counts >= LIGHTEST_TERM
+        self._size = size
+        self._terms = bag.terms
+        self._starts = np.r_[np.int32(0), kept.cumsum(dtype=np.int32)][bag.starts]
+        self._rows = bag.rows[kept].astype(np.min_scalar_type(size))
+        self._weights = np.rint(bag.counts[kept] * _STEPS).astype(np.uint8)
+
+    def look_up(self, bag: Bag) -> "Hits":
+        places, is_known = find(self._terms, bag.terms)
+        terms = np.flatnonzero(is_known & (bag.counts >= LIGHTEST_TERM))
+        starts, ends = self._starts[places[terms]], self._starts[places[terms] + 1]
+        spans = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+        rows = np.concatenate([self._rows[span] for span in spans], dtype=np.intp)
+        weights = np.concatenate([self._weights[span] for span in spans])
+        return Hits(bag, self._size, terms, ends - starts, rows, weights)
+
+
+@dataclass(frozen=True, slots=True)
+class Hits:
+    """The postings of a bag's terms, one term's after another's."""
+
+    bag: Bag
+    size: int
+    terms: NDArray[np.intp]  # as positions in the bag
+    counts: NDArray[np.int32]  # of postings, by term
+    rows: NDArray[np.intp]
+    weights: NDArray[np.uint8]
+
+    def cosines(self) -> NDArray[np.floating]:
+        asked = (self.bag.counts[self.terms] / _STEPS).repeat(self.counts)
+        return np.bincount(self.rows, self.weights * asked, self.size).astype(np.float32)
+
+    def weights_in(self, rows: NDArray[np.intp]) -> NDArray[np.float32]:
+        """What each term of the bag weighs in each of these rows."""
+        positions = np.full(self.size, -1, np.int16)
+        positions[rows] = np.arange(len(rows))
+        hits = np.flatnonzero(positions[self.rows] >= 0)
+        terms = self.terms[self.counts.cumsum().searchsorted(hits, "right")]
+        weights = np.zeros((len(rows), len(self.bag.terms)), np.float32)
+        weights[positions[self.rows[hits]], terms] = self.weights[hits] / _STEPS
+        return weights
+
+
+# Each compares one channel of the report with one of the earlier issues.
+PROBES: dict[str, tuple[Channel, Channel]] = {channel: (channel, channel) for channel in CHANNELS} | {
+    "title_in_text": ("title", "text"),
+    "text_in_title": ("text", "title"),
+}
+SIMILARITIES = ("vector", *PROBES)
+# Bounds the memory that building one takes.
+MOST_ISSUES = 24_000
+
+FACTS = np.dtype(
+    [
+        ("number", "i8"),
+        ("fingerprint", "u4"),
+        ("title_length", "u2"),
+        ("prose_length", "u2"),
+        ("length", "u2"),
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    document: Document
+    vector: Vectors
+    bags: dict[Channel, Bag]
+
+
+def weigh_query(document: Document, weighting: Weighting) -> Query:
+    bags = {channel: weighting.weigh([document.terms], channel) for channel in CHANNELS}
+    return Query(document, weighting.whiten(document.vector[None])[0], bags)
+
+
+class Segment:
+    def __init__(self, documents: Sequence[Document], weighting: Weighting) -> None:
+        self.facts = np.array([_facts(document) for document in documents], FACTS)
+        self.events = np.frombuffer(b"".join(d.activity.events.data for d in documents), EVENT)
+        self.event_rows = np.arange(len(documents)).repeat([len(d.activity.events) for d in documents])
+        self.vectors = weighting.whiten(np.array([document.vector for document in documents]))
+        issues = [document.terms for document in documents]
+        self._postings = {c: Postings(weighting.weigh(issues, c), len(issues)) for c in CHANNELS}
+        comments = [terms for document in documents for terms in document.activity.comment_terms()]
+        self._comments = Postings(weighting.weigh(comments, "gist"), len(comments))
+
+    def __len__(self) -> int:
+        return len(self.facts)
+
+    def compare(self, query: Query, out: NDArray[np.float32]) -> dict[str, Hits]:
+        """Fill `out` with a row of cosines for each of SIMILARITIES; return the hits of each probe."""
+        out[0] = self.vectors @ query.vector
+        hits = {
+            name: self._postings[held].look_up(query.bags[asked]) for name, (asked, held) in PROBES.items()
+        }
+        for row, found in enumerate(hits.values(), 1):
+            out[row] = found.cosines()
+        return hits
+
+    def compare_comments(self, query: Query) -> NDArray[np.floating]:
+        return self._comments.look_up(query.bags["gist"]).cosines()
+
+
+def _facts(document: Document) -> tuple[int, ...]:
+    terms = document.terms
+    return document.number, document.fingerprint, len(terms.title), len(terms.prose), len(terms.body)
+
 
 Indices = NDArray[np.intp]
 NEVER = np.iinfo(np.int64).max

@@ -2,25 +2,161 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
-from sqlalchemy import Connection, Engine
+import numpy as np
+from sqlalchemy import Connection, Engine, exists, func, literal, select
 
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
+from knowledge.docs.table import doc_sections, load_embedded
 from knowledge.progress import Progress, no_progress
 from knowledge.search import entries as stored
-from knowledge.search.activity import read_activity
-from knowledge.search.documents import pack_vector, unpack_vector
+from knowledge.search.corpus import MOST_ISSUES, Corpus, Segment
+from knowledge.search.documents import (
+    Document,
+    embedded_text,
+    pack_vector,
+    read_activity,
+    stored_document,
+    unpack_vector,
+)
 from knowledge.search.embedder import Embedder, Vectors
-from knowledge.search.entries import Entry, Pending
+from knowledge.search.entries import (
+    Entry,
+    Pending,
+    Stored,
+    indexed_numbers,
+    iter_stored,
+    load_entries,
+    search_entries,
+)
 from knowledge.search.terms import read_terms
-from knowledge.search.text import distil
-from knowledge.search.untagged import tag_untagged
+from knowledge.search.weighting import Weighting
 from knowledge.storage.issues import load_issues
+from knowledge.storage.models import models
 from knowledge.storage.repositories import get_repository
+
+WEIGHTING_SAMPLE = 12_000
+# Once this much of a history has changed, what is usual in it is learned again.
+STALE_SHARE = 0.2
+MOST_CHANGES = 10_000
+
+
+def load_corpus(connection: Connection, repository_id: int, made_with: str) -> Corpus | None:
+    numbers = indexed_numbers(connection, repository_id, made_with)
+    chosen = numbers[:: len(numbers) // WEIGHTING_SAMPLE + 1]
+    sample = _documents(list(iter_stored(connection, repository_id, made_with, numbers=chosen)))
+    if not sample:
+        return None
+    weighting = Weighting(sample)
+    del sample
+    entries = (entry for entry in iter_stored(connection, repository_id, made_with) if entry.vector)
+    segments = []
+    while documents := _documents(list(islice(entries, MOST_ISSUES))):
+        segments.append(Segment(documents, weighting))
+    return Corpus(weighting, segments) if segments else None
+
+
+class CorpusCache:
+    """Follows one repository's stored entries. Changes go into small segments behind the loaded ones."""
+
+    def __init__(self, repository_id: int, made_with: str) -> None:
+        self.corpus: Corpus | None = None
+        self._place = (repository_id, made_with)
+        self._sequence = 0
+        self._room = 0  # for changes, before everything is loaded again
+        self._fresh: list[list[Document]] = []  # what each of the last segments was made from
+        self._deleted: list[int] = []
+
+    def follow(self, connection: Connection, sequence: int) -> None:
+        if sequence == self._sequence:
+            return
+        changes = list(islice(iter_stored(connection, *self._place, after=self._sequence), self._room + 1))
+        if self.corpus and sequence > self._sequence and len(changes) <= self._room:
+            self._room -= len(changes)
+            self.corpus = self._extended(self.corpus, changes)
+        else:
+            self.corpus, self._fresh, self._deleted = None, [], []
+            self.corpus = load_corpus(connection, *self._place)
+            self._room = min(int(len(self.corpus or ()) * STALE_SHARE), MOST_CHANGES)
+        self._sequence = sequence
+
+    def _extended(self, corpus: Corpus, changes: Sequence[Stored]) -> Corpus:
+        self._deleted += [entry.number for entry in changes if not entry.vector]
+        segments = list(corpus.segments)
+        if documents := _documents(changes):
+            # Like carrying in addition: few segments, and no issue is indexed more than a few times.
+            while self._fresh and len(self._fresh[-1]) <= 4 * len(documents):
+                documents = self._fresh.pop() + documents
+                segments.pop()
+            self._fresh.append(documents)
+            segments.append(Segment(documents, corpus.weighting))
+        return Corpus(corpus.weighting, segments, self._deleted)
+
+
+def _documents(entries: Sequence[Stored]) -> list[Document]:
+    return [stored_document(entry) for entry in entries if entry.vector]
+
+
+SAMPLE = 8
+# One model's vectors differ a little between processors and precisions.
+SAME_COSINE = 0.99
+# An issue may have been edited since, or be read differently.
+SAME_SHARE = 0.75
+
+
+def tag_untagged(engine: Engine, repository_id: int, embedder: Embedder) -> None:
+    """A sample is embedded again. If it comes out otherwise, everything is left to be indexed anew."""
+    tagged = exists().where(
+        search_entries.c.repository_id == repository_id,
+        search_entries.c.made_with.startswith(embedder.tag, autoescape=True),
+    )
+    with engine.connect() as connection:
+        if connection.scalar(select(tagged)):
+            return
+        sample = list(_sample(connection, repository_id, embedder.model_name))
+    if not sample:
+        return
+    fresh = embedder.embed([text for text, _ in sample])
+    same = [
+        old.shape == new.shape and old @ new >= SAME_COSINE
+        for (_, old), new in zip(sample, fresh, strict=True)
+    ]
+    if np.mean(same) >= SAME_SHARE:
+        with engine.begin() as connection:
+            _tag(connection, repository_id, embedder.model_name, embedder.tag)
+
+
+def _sample(connection: Connection, repository_id: int, name: str) -> Iterator[tuple[str, Vectors]]:
+    """Evenly spaced issues and headings, with their stored vectors."""
+    made_with = f"{name} 2"
+    numbers = indexed_numbers(connection, repository_id, made_with)
+    entries = load_entries(connection, repository_id, made_with, numbers[:: len(numbers) // SAMPLE + 1])
+    for number, issue in load_issues(connection, repository_id, entries).items():
+        with suppress(Exception):  # an unreadable issue was indexed as empty, and proves nothing
+            yield embedded_text(read_report(issue)), unpack_vector(entries[number].vector)
+    sections = load_embedded(connection, repository_id, name)
+    for section, packed in sections[:: len(sections) // SAMPLE + 1]:
+        yield section.title, unpack_vector(packed).reshape(2, -1)[0]
+
+
+def _tag(connection: Connection, repository_id: int, name: str, tag: str) -> None:
+    for table in (search_entries, models):
+        connection.execute(
+            table.update()
+            .filter_by(repository_id=repository_id)
+            .where(table.c.made_with.startswith(f"{name} ", autoescape=True))
+            .values(made_with=literal(tag).concat(func.substr(table.c.made_with, len(name) + 1)))
+        )
+    connection.execute(
+        doc_sections.update().filter_by(repository_id=repository_id, embedder=name).values(embedder=tag)
+    )
+
 
 log = logging.getLogger(__name__)
 
@@ -60,7 +196,7 @@ def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: S
         old = stored.load_entries(connection, repository_id, made_with(embedder), revisions)
     read = {n: old[n] for n, issue in issues.items() if n in old and old[n].content == _content(issue)}
     reports = {n: _read(issue) for n, issue in issues.items() if n not in read}
-    vectors = embedder.embed([distil(report) for report in reports.values()])
+    vectors = embedder.embed([embedded_text(report) for report in reports.values()])
     for (n, report), vector in zip(reports.items(), vectors, strict=True):
         read[n] = _entry(n, issues[n], report, vector)
     entries = [

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from classifier.facts import Report
 from classifier.text.words import parts, stem, tokens
-from knowledge.search.text import without_links
+from knowledge.search import without_links
 
 Hashes = NDArray[np.uint32]
 

@@ -3,15 +3,127 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.activity import Kind
-from knowledge.search.bags import CHANNELS, Bag, Channel, Template, count_terms, find
-from knowledge.search.documents import Document
+from knowledge.search.documents import Document, Kind
 from knowledge.search.embedder import Vectors
 from knowledge.search.terms import Hashes, Terms
+
+Channel = Literal["text", "gist", "title", "error", "spelling", "names", "trace", "setting"]
+# The fields that each channel counts (twice to count double), and whether it counts pairs of words too.
+CHANNELS: dict[Channel, tuple[tuple[str, ...], bool]] = {
+    "text": (("title", "body"), True),
+    "gist": (("title", "title", "title", "prose", "error"), False),
+    "title": (("title",), True),
+    "error": (("error",), True),
+    "spelling": (("spelling",), False),
+    "names": (("names",), False),
+    "trace": (("trace",), False),
+    "setting": (("setting",), False),
+}
+
+# A run of this many words is boilerplate once so many issues hold it. Runs, since exports lose line breaks.
+RUN = 5
+BOILERPLATE_SHARE = 0.01
+BOILERPLATE_ISSUES = 8
+TEMPLATE_SAMPLE = 4000
+_FILTER_SIZE = 2**20
+_MIX = np.uint32(0x9E3779B1)
+
+Rows = NDArray[np.int32]
+
+
+@dataclass(frozen=True, slots=True)
+class Bag:
+    """Sorted by term: `terms[i]` is in `rows[starts[i]:starts[i + 1]]`, that many `counts` times."""
+
+    terms: Hashes
+    starts: NDArray[np.int64]
+    rows: Rows
+    counts: NDArray[np.float32]
+
+
+class Template:
+    """The passages that recur across a repository: its forms, checklists and environment dumps."""
+
+    def __init__(self, issues: Sequence[Terms]) -> None:
+        sample = issues[:: len(issues) // TEMPLATE_SAMPLE + 1]
+        words, rows = _flat([terms.body for terms in sample])
+        bag = _count(_runs(words, RUN), rows[RUN - 1 :])
+        self._runs = bag.terms[
+            np.diff(bag.starts) >= max(BOILERPLATE_ISSUES, BOILERPLATE_SHARE * len(sample))
+        ]
+        self._filter = np.zeros(_FILTER_SIZE, bool)
+        self._filter[self._runs % _FILTER_SIZE] = True
+
+    def covers(self, words: Hashes, rows: Rows) -> NDArray[np.bool_]:
+        runs = _runs(words, RUN)
+        starts = np.flatnonzero(self._filter[runs % _FILTER_SIZE])
+        starts = starts[find(self._runs, runs[starts])[1] & (rows[starts] == rows[starts + RUN - 1])]
+        covered = np.zeros(len(words), bool)
+        for offset in range(RUN):
+            covered[starts + offset] = True
+        return covered
+
+
+def count_terms(issues: Sequence[Terms], channel: Channel, template: Template) -> Bag:
+    fields, with_pairs = CHANNELS[channel]
+    found = []
+    for field in fields:
+        terms, rows = _flat([getattr(issue, field) for issue in issues])
+        if field in ("body", "prose"):
+            own = ~template.covers(terms, rows)
+            terms, rows = terms[own], rows[own]
+        found.append((terms, rows))
+        if with_pairs:
+            together = rows[1:] == rows[:-1]
+            found.append((_runs(terms, 2)[together], rows[1:][together]))
+    return _count(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+
+def find(known: Hashes, terms: Hashes) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Where each term stands in the sorted `known`, and whether it is there at all."""
+    places = np.minimum(known.searchsorted(terms), max(len(known) - 1, 0))
+    return places, known[places] == terms if len(known) else np.zeros(len(terms), bool)
+
+
+def _flat(fields: Sequence[Hashes]) -> tuple[Hashes, Rows]:
+    rows = np.arange(len(fields), dtype=np.int32).repeat([len(field) for field in fields])
+    return np.concatenate([np.empty(0, np.uint32), *fields]), rows
+
+
+def _runs(words: Hashes, length: int) -> Hashes:
+    """A hash of each `length` words in a row."""
+    count = max(len(words) - length + 1, 0)
+    runs = words[:count]
+    for offset in range(1, length):
+        runs = runs * _MIX + words[offset : offset + count]
+    return runs
+
+
+def _count(terms: Hashes, rows: Rows) -> Bag:
+    # One sort of (term, row) does the work of a dictionary of dictionaries.
+    pairs = np.empty((len(terms), 2), "<u4")
+    pairs[:, 0], pairs[:, 1] = rows, terms
+    keys = pairs.view("<u8").ravel()
+    keys.sort()
+    edges = _edges(keys)
+    pairs = keys[edges[:-1]].view("<u4").reshape(-1, 2)
+    starts = _edges(pairs[:, 1])
+    counts = (edges[1:] - edges[:-1]).astype(np.float32)
+    return Bag(pairs[starts[:-1], 1], starts, pairs[:, 0].astype(np.int32), counts)
+
+
+def _edges(values: NDArray[np.integer]) -> NDArray[np.int64]:
+    """Where each stretch of equal values starts, and where the last one ends."""
+    is_edge = np.ones(len(values) + 1, bool)
+    is_edge[1:-1] = values[1:] != values[:-1]
+    return is_edge.nonzero()[0]
+
 
 DIMENSIONS = 256
 # Imagined unrelated issues, which keep the statistics of a tiny history sane.

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier import file_text
+from classifier import issue_files
 from classifier.issue import Comment, Issue
 from classifier.issue_files import UnreadableInputError, issue_from_text, read_issues
 from classifier.report import read_report
@@ -262,7 +262,7 @@ def test_a_missing_file_is_named(tmp_path):
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(load, monkeypatch):
-    monkeypatch.setattr(file_text, "MAX_FILE_BYTES", 1000)
+    monkeypatch.setattr(issue_files, "MAX_FILE_BYTES", 1000)
     with pytest.raises(UnreadableInputError, match="larger than"):
         load(gzip.compress(b" " * 2000))
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from classifier.environment import parse_version
-from classifier.environment.versions import VERSION
+from classifier.environment.packages import VERSION
 from classifier.report import read_report
 from classifier.secrets import shortened
 from knowledge.quoting import code

@@ -8,8 +8,8 @@ from itertools import islice
 
 from classifier.facts import Failure
 from classifier.failures.fingerprint import fingerprint
-from classifier.failures.sighting import MESSAGE_LIMIT, Sighting, Weight
-from classifier.failures.text import line_after, line_before, squeezed
+from classifier.failures.occurrences import Occurrence, Weight
+from classifier.failures.text import MESSAGE_LIMIT, line_after, line_before, squeezed
 from worker.repro.messages import Cause, Script
 
 _MOST_LINES = 200
@@ -74,7 +74,7 @@ def _split(cause: Cause) -> tuple[str, str]:
 
 
 def _gist(name: str, message: str) -> str:
-    return fingerprint(Sighting(0, 0, name or None, message, Weight.EXCEPTION))
+    return fingerprint(Occurrence(0, 0, name or None, message, Weight.EXCEPTION))
 
 
 def _literals(script: Script) -> str:

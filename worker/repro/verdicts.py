@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 from classifier.facts import Failure
 from classifier.failures import find_failures
-from classifier.failures.sighting import MESSAGE_LIMIT
+from classifier.failures.text import MESSAGE_LIMIT
 from classifier.secrets import mask_secrets
 from classifier.unwrap import unwrap
 from worker.repro.lacks import LIMITS, NO_FILE, lack_in_clean_run, lack_in_error

@@ -7,8 +7,7 @@ from random import Random
 from classifier.issue import Issue
 from knowledge.history import Library
 from knowledge.labels.marks import mark_labels
-from knowledge.labels.practice import Practice, save_practice
-from knowledge.labels.training import train_labels
+from knowledge.labels.training import LearnedLabels, save_learned, train_labels
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.search.indexing import index_pending
 from knowledge.settings import parse_settings
@@ -39,9 +38,12 @@ def labelled(count, labels=AREAS, **more):
 
 def trust_rules(service, project):
     """As if a history had borne out the plain rules for `bug` and `windows`, where such labels exist."""
-    repository, practice = service.repository(project), Practice(plain_precision={"bug": 0.9, "windows": 0.9})
+    repository, learned = (
+        service.repository(project),
+        LearnedLabels(rule_precision={"bug": 0.9, "windows": 0.9}),
+    )
     with service.context.engine.begin() as connection:
-        save_practice(connection, repository.id, service.context.embedder, practice)
+        save_learned(connection, repository.id, service.context.embedder, learned)
 
 
 class Project:

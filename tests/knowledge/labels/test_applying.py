@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from classifier.issue import Issue
-from classifier.labels.plain import plain_topics, topic_of
+from classifier.labels.names import rule_topics, topic_of
 from classifier.report import read_report
-from knowledge.labels.practice import KIND, made_with
+from knowledge.labels.training import KIND, made_with
 from knowledge.search.indexing import made_with as vectors_made_with
 from knowledge.storage.database import open_database
 from knowledge.storage.models import load_model, save_model
@@ -84,7 +84,7 @@ def test_a_removed_label_never_comes_back(trained):
     ],
 )
 def test_plain_facts_map_onto_labels_by_name(title, body, topics):
-    assert plain_topics(read_report(Issue(title, body))) == topics
+    assert rule_topics(read_report(Issue(title, body))) == topics
     assert set(topics) <= set(map(topic_of, EXISTING))
 
 

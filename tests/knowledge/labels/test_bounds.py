@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
 
-from classifier.labels.bounds import RISK, supported_precision, supports
-from classifier.labels.thresholds import NEVER, set_thresholds, thresholds_at
+from classifier.labels.thresholds import (
+    NEVER,
+    RISK,
+    set_thresholds,
+    supported_precision,
+    supports,
+    thresholds_at,
+)
 
 
 def record(right, wrong=0):

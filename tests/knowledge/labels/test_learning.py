@@ -4,8 +4,7 @@ from random import Random
 import pytest
 
 from classifier.issue import Comment, Issue
-from knowledge.labels.history import example_of
-from knowledge.labels.practice import KIND, made_with
+from knowledge.labels.training import KIND, example_of, made_with
 from knowledge.storage.models import trained_at
 from tests.knowledge.labels.project import AREAS, Project, labelled, title_on
 

@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array, random_array
 
 from classifier.issue import Issue
-from classifier.labels.chances import named_in
+from classifier.labels.fitting import fit_ridge
+from classifier.labels.model import named_in, style_of, style_priors
 from classifier.labels.names import kind_of, role_of
-from classifier.labels.ridge import fit_ridge
-from classifier.labels.style import leanings, style_of
 from classifier.labels.terms import FIELD_SHIFT, Vocabulary, terms_of
 from classifier.labels.thresholds import NEVER, own_thresholds, thresholds_at
 from classifier.report import read_report
@@ -110,7 +109,7 @@ def test_wording_leans_to_a_kind_before_any_history(title, kind):
     labels = ["module: cuda", "type: bug", "enhancement", "question"]
     issue = Issue(title, "")
     style = style_of(issue, read_report(issue))
-    leaning = style @ leanings(labels, len(style))
+    leaning = style @ style_priors(labels, len(style))
     assert labels[leaning.argmax()] == kind
     assert leaning[0] == 0
 

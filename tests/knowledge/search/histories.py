@@ -7,8 +7,7 @@ from classifier.issue import Comment, Issue
 from classifier.report import read_report
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.search.index import IssueIndex
-from knowledge.search.indexing import index_pending, made_with
-from knowledge.search.loading import load_corpus
+from knowledge.search.indexing import index_pending, load_corpus, made_with
 from knowledge.storage.issues import delete_issue, save_issues
 from knowledge.storage.repositories import ensure_by_name
 

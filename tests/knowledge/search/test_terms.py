@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from classifier.facts import Report
 from classifier.issue import Comment, Issue
-from knowledge.search.activity import Activity, read_activity
-from knowledge.search.bags import Bag, Template, count_terms
-from knowledge.search.postings import Postings
+from knowledge.search.corpus import Postings
+from knowledge.search.documents import Activity, read_activity
 from knowledge.search.terms import Terms, hashed, read_terms, read_words
+from knowledge.search.weighting import Bag, Template, count_terms
 
 FORM = "I have searched the existing issues and read the whole manual before posting"
 NO_TEMPLATE = Template([])

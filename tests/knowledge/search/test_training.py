@@ -3,15 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from knowledge.search.candidates import draw_pool, view_of
-from knowledge.search.corpus import Corpus
+from knowledge.search.candidates import describe, draw_pool, view_of
+from knowledge.search.corpus import Corpus, Segment
 from knowledge.search.documents import stored_document
 from knowledge.search.entries import iter_stored
-from knowledge.search.features import describe
+from knowledge.search.index import KIND, load_ranker, ranker_made_with, train_ranker
 from knowledge.search.indexing import made_with
 from knowledge.search.ranker import Example, shipped_ranker
-from knowledge.search.segment import Segment
-from knowledge.search.training import KIND, load_ranker, ranker_made_with, train_ranker
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.models import trained_at
 from tests.knowledge.search.histories import Stored, comment, day, issue, ordinary
