@@ -4,16 +4,15 @@ from classifier.environment import read_environment
 from classifier.facts import Report
 from classifier.failures import find_failures
 from classifier.issue import Issue
-from classifier.language import detect_language
 from classifier.links import find_linked_issues, repository_of
-from classifier.prose import keep_written, own_words
 from classifier.script import find_script
-from classifier.secrets import mask_secrets
-from classifier.sections import split_sections
 from classifier.stance.intent import find_intent
 from classifier.stance.regression import find_regression
 from classifier.text import unix_line_ends
-from classifier.unwrap import unescape, unwrap
+from classifier.text.prose import detect_language, keep_written, own_words
+from classifier.text.secrets import mask_secrets
+from classifier.text.sections import split_sections
+from classifier.text.unwrap import unescape, unwrap
 
 
 def read_report(issue: Issue, repository: str | None = None) -> Report:

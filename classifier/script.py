@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
-from classifier.sections import Section, split_sections
+from classifier.text.sections import Section, split_sections
 
 _MAX_CANDIDATES = 12
 _MAX_SIZE = 30_000

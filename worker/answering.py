@@ -9,7 +9,7 @@ from uuid import uuid4
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.decision import Triage
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from tempfile import TemporaryFile
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from worker.context import Context
 from worker.runs import check_still_wanted
 

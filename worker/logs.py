@@ -2,7 +2,7 @@
 
 import logging
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.storage.jobs import running_origin
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from sqlalchemy import Connection, and_, or_
 
 from classifier.issue import Issue
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.comment.wording import FROM_THE_REPORT
 from knowledge.quoting.redacting import QUOTATION_GONE, Removal
 from knowledge.storage.actions import ANSWER_SLOT, LoggedAction, actions, list_actions, update_action

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.search.embedder import EmbedderError
 from knowledge.storage import jobs
 from knowledge.storage.installations import installation_state

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.progress import Progress
 
 if TYPE_CHECKING:

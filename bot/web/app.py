@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, ServiceUnavailable
 from bot.web import dashboard, health, metrics, paste, reports, setup, sign_in, webhook
 from bot.web.current import Services
 from bot.web.filters import FILTERS
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.search.embedder import EmbedderError
 from worker.broker import Doorbell
 from worker.config import ConfigError

@@ -12,7 +12,7 @@ from classifier.environment.packages import package_key, parse_version, read_pac
 from classifier.environment.statements import read_statements
 from classifier.environment.systems import os_family
 from classifier.facts import Fact
-from classifier.sections import Section
+from classifier.text.sections import Section
 
 _FRAMEWORKS = ("torch", "torchvision", "jaxlib", "paddlepaddle", "vllm")
 _BUILD_TAG = re.compile(

@@ -10,10 +10,9 @@ from classifier.environment.packages import KNOWN, package_key
 from classifier.environment.stated_versions import read_versions
 from classifier.environment.systems import find_cpu_architecture, find_systems
 from classifier.facts import Source
-from classifier.prose import without_message, written_lines
-from classifier.sections import Section
-from classifier.template import without_examples
 from classifier.text import lower_in_place
+from classifier.text.prose import without_message, written_lines
+from classifier.text.sections import Section, without_examples
 
 _MAX_LINES = 120
 _MAX_CHARACTERS = 8000

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from classifier.facts import Intent
-from classifier.sections import Section
 from classifier.stance import asks_a_question
+from classifier.text.sections import Section
 
 _TAG = re.compile(r"\s*(?:[\[【]([^\]】]{1,40})[\]】]|([a-z\u4e00-\u9fff /]{2,20})[:：])[:：]?")
 _KINDS: tuple[tuple[Intent, re.Pattern[str]], ...] = (

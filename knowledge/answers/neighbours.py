@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.decision import Similar
 from knowledge.history import History
 from knowledge.search.embedder import Vectors

@@ -4,7 +4,7 @@ import fnmatch
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.catalogue.entry import Entry, Example
 from knowledge.catalogue.loading import built_in_entries
 from knowledge.catalogue.matching import Consultation, consult

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from classifier.facts import Language, Report
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.comment.wording import WORDING, Wording
 from knowledge.decision import Fix, Missing, Similar
 from knowledge.quoting import blockquote, code, fenced, link, plain

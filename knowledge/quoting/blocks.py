@@ -7,7 +7,7 @@ from html import unescape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.quoting.links import live_link
 from knowledge.quoting.spans import Span, fenced, is_blank, write_line
 

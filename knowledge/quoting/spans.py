@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.quoting.links import live_link, quiet_link
 
 _ACTED_ON = re.compile(

@@ -7,7 +7,7 @@ from typing import Literal
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.answers.releases import closing_verdict
 from knowledge.decision import Similar
 from knowledge.history import History

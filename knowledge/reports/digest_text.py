@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge import quoting
 from knowledge.markdown_html import markdown_html
 from knowledge.reports.clusters import EARLIER_WEEKS, FREQUENT_WEEKS

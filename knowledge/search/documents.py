@@ -15,7 +15,7 @@ from classifier.facts import Report
 from classifier.failures import find_failures
 from classifier.issue import Comment, Issue
 from classifier.links import find_linked_issues, repository_of
-from classifier.unwrap import unwrap
+from classifier.text.unwrap import unwrap
 from knowledge.search import without_links
 from knowledge.search.embedder import Vectors
 from knowledge.search.entries import Stored

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs, read_sentences
 from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS
 from knowledge.threads.wording import MANAGES, Cue

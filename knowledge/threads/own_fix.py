@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.threads.excerpt import excerpt, excerpt_of
 from knowledge.threads.paragraphs import Paragraph, read_as_own, read_paragraphs
 from knowledge.threads.wording import Cue

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from classifier.issue import Comment, Issue
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from knowledge.threads.paragraphs import Paragraph, read_paragraphs
 from knowledge.threads.team import Team
 from knowledge.threads.wording import Cue

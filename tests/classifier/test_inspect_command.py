@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from tests.classifier.failures.reading import traceback
-from tests.classifier.test_secrets import TOKENS
+from tests.classifier.text.test_secrets import TOKENS
 
 REPORT = f"# 导入失败\n\ntorch 2.1.0 on Windows 11\n```\n{traceback(f'OSError: refused {TOKENS[0]}')}```"
 COMMAND = [sys.executable, "-X", "importtime", "-c", "from bot.cli.main import main; main()", "inspect"]

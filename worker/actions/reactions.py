@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection
 
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.quoting import plain
 from knowledge.storage.actions import LoggedAction, actions, list_actions
 from worker.actions.comments import SetComment

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.quoting import code
 from worker.actions.issues import AddLabels, RemoveLabel
 from worker.commands.request import CannotError, Request

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.quoting import code
 from knowledge.settings import settings_of
 from knowledge.storage.jobs import Job

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from classifier.environment import parse_version
 from classifier.environment.packages import VERSION
 from classifier.report import read_report
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.quoting import code
 from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now

@@ -1,6 +1,6 @@
 """The status comment. All that a runner says is set as text."""
 
-from classifier.secrets import shortened
+from classifier.text.secrets import shortened
 from knowledge.quoting import code, fenced, plain
 from worker.repro.bisecting import find_change
 from worker.repro.logs import ending

@@ -12,7 +12,7 @@ from packaging.version import Version
 
 from classifier.environment import package_key
 from classifier.environment.systems import find_cpu_architecture
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from worker.repro.bisecting import next_release
 from worker.repro.config import RunnerConfig
 from worker.repro.environments import Environments

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from classifier.issue import Issue
 from classifier.script import find_script
-from classifier.secrets import mask_secrets
+from classifier.text.secrets import mask_secrets
 from worker.commands.parsing import Command, find_commands
 from worker.commands.request import CannotError
 from worker.repro.messages import MAX_SCRIPT_CHARACTERS, Script

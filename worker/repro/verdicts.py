@@ -7,8 +7,8 @@ from pathlib import PureWindowsPath
 from classifier.facts import Failure
 from classifier.failures import find_failures
 from classifier.failures.text import MESSAGE_LIMIT
-from classifier.secrets import mask_secrets
-from classifier.unwrap import unwrap
+from classifier.text.secrets import mask_secrets
+from classifier.text.unwrap import unwrap
 from worker.repro.lacks import LIMITS, NO_FILE, lack_in_clean_run, lack_in_error
 from worker.repro.logs import GAP, ending
 from worker.repro.messages import MAX_LINE_CHARACTERS, MAX_OUTPUT_CHARACTERS, Cause, Order, Run, Verdict

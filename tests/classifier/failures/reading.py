@@ -1,5 +1,5 @@
 from classifier.failures import find_failures
-from classifier.unwrap import unwrap
+from classifier.text.unwrap import unwrap
 
 
 def failures(body, title=""):

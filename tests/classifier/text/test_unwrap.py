@@ -1,6 +1,6 @@
 import pytest
 
-from classifier.unwrap import unwrap
+from classifier.text.unwrap import unwrap
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.secrets import MASK, mask_secrets, shortened
+from classifier.text.secrets import MASK, mask_secrets, shortened
 from tests.classifier.failures.reading import traceback
 from tests.classifier.reading import read
 
