@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from classifier.issue import Issue
-from knowledge.docs.importing import import_docs
+from knowledge.docs.index import import_docs
 from knowledge.history import Library
 from knowledge.learning import learn
 from knowledge.search.embedder import DEFAULT_EMBEDDER

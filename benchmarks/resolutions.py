@@ -21,8 +21,8 @@ from sklearn.linear_model import LogisticRegression
 
 from classifier.issue import Issue
 from classifier.issue_files import read_issues
+from knowledge.threads.comments import parse_comments
 from knowledge.threads.evidence import WEIGHTS, WEIGHTS_FILE, find_candidates
-from knowledge.threads.remarks import read_remarks
 from knowledge.threads.resolution import Resolution, resolve
 from knowledge.threads.team import Team, infer_team
 
@@ -63,9 +63,9 @@ def read_labelled(folder: Path) -> list[Labelled]:
 
 def fit(labelled: Sequence[Labelled]) -> dict[str, float]:
     examples = [
-        (candidate.signals, candidate.remark.index in row.wanted, 1 if row.is_rocm else OTHERS_WEIGHT)
+        (candidate.signals, candidate.comment.index in row.wanted, 1 if row.is_rocm else OTHERS_WEIGHT)
         for row in labelled
-        for candidate in find_candidates(row.thread, read_remarks(row.thread, row.team))
+        for candidate in find_candidates(row.thread, parse_comments(row.thread, row.team))
     ]
     seen = Counter(name for signals, _, _ in examples for name, value in signals.items() if value)
     columns = DictVectorizer()

@@ -15,7 +15,7 @@ from knowledge.answers.welcome import objection_to
 from knowledge.comment.rendering import fits_a_screen, render_comment
 from knowledge.decision import Triage
 from knowledge.settings import Settings
-from knowledge.threads.own_fix import own_fix
+from knowledge.threads.resolution import own_fix
 from knowledge.threads.team import NOBODY
 
 if TYPE_CHECKING:

@@ -35,7 +35,7 @@ def import_history(
         merged = merge_export(connection, repository, issues)
         stored = count_issues(connection, repository.id)
     if docs:
-        from knowledge.docs.importing import import_docs
+        from knowledge.docs.index import import_docs
 
         print(f"Read {import_docs(context.engine, repository, docs):,} pages of docs.")
     with show_progress() as progress:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from knowledge.markdown_html import markdown_html
+from knowledge.quoting.markdown_html import markdown_html
 from knowledge.storage.columns import now
 
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))

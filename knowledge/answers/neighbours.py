@@ -13,11 +13,9 @@ from knowledge.history import History
 from knowledge.search.embedder import Vectors
 from knowledge.search.index import Match
 from knowledge.storage.lessons import Lesson
-from knowledge.threads.duplicates import duplicate_target
-from knowledge.threads.familiar import Familiar, familiar_to
-from knowledge.threads.harmless import is_harmless_prose
-from knowledge.threads.team import Team
-from knowledge.threads.trust import is_spam
+from knowledge.threads.harmless import Familiar, familiar_to, is_harmless_prose
+from knowledge.threads.resolution import duplicate_target
+from knowledge.threads.team import Team, is_spam
 
 SIMILAR_COUNT = 10
 MAX_DUPLICATE_HOPS = 5

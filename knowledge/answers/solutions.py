@@ -11,9 +11,8 @@ from knowledge.decision import Fix, FixKind
 from knowledge.quoting import quote
 from knowledge.threads.excerpt import excerpt
 from knowledge.threads.harmless import is_harmless
-from knowledge.threads.own_fix import own_fix
 from knowledge.threads.releases import FixedIn
-from knowledge.threads.resolution import NOT_HARMLESS, Resolution, resolve
+from knowledge.threads.resolution import NOT_HARMLESS, Resolution, own_fix, resolve
 
 
 @dataclass(frozen=True, slots=True)

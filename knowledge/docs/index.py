@@ -1,23 +1,36 @@
-"""Finding the passage of the documentation that answers a question."""
+"""Imports and embeds a repository's documentation, and finds the passage that answers a question."""
 
+import hashlib
 import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 from sqlalchemy import Connection, Engine, select
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from knowledge.docs.faq import faq_entries
+from classifier.issue_files import UnreadableInputError
 from knowledge.docs.matching import Asking, Nearby, likelihood, names_error
-from knowledge.docs.table import Section, embedded_state, load_embedded, save_vectors, sections_to_embed
+from knowledge.docs.sections import faq_entries, is_document, split_document
+from knowledge.docs.table import (
+    Section,
+    delete_documents,
+    embedded_state,
+    load_embedded,
+    save_document,
+    save_vectors,
+    sections_to_embed,
+    stored_versions,
+)
 from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
-from knowledge.storage.repositories import repositories
+from knowledge.storage.repositories import Repository, repositories
 
 BATCH_SECTIONS = 32
 _CANDIDATES = 3
@@ -34,32 +47,6 @@ class Passage:
     url: str
     text: str  # Markdown: pass it through `quote`
     score: float  # 0 to 1
-
-
-def index_docs(
-    engine: Engine,
-    repository_id: int,
-    embedder: Embedder,
-    limit: int | None = None,
-    progress: Progress = no_progress,
-) -> int:
-    """Embed the sections that are new, at most `limit` of them, and return how many remain."""
-    with engine.connect() as connection:
-        pending = sections_to_embed(connection, repository_id, embedder.tag)
-    due = list(islice(pending, limit))
-    for start in range(0, len(due), BATCH_SECTIONS):
-        batch = due[start : start + BATCH_SECTIONS]
-        texts = [text for section_id in batch for text in _views(pending[section_id])]
-        vectors = embedder.embed(texts).astype("<f2").reshape(len(batch), -1)
-        with engine.begin() as connection:
-            save_vectors(connection, embedder.tag, dict(zip(batch, map(bytes, vectors), strict=True)))
-        progress("Indexing docs", start + len(batch), len(due))
-    return len(pending) - len(due)
-
-
-def _views(section: Section) -> tuple[str, str]:
-    """A heading is compared with an issue's title, and the whole passage with the whole question."""
-    return section.title, f"{section.trail} > {section.title}\n{section.text}"
 
 
 class DocIndex:
@@ -117,6 +104,76 @@ class DocIndex:
                 self._faq = faq_entries(self._sections)
                 self._state = state
             return self._sections, self._vectors
+
+
+def import_docs(engine: Engine, repository: Repository, folder: Path) -> int:
+    """Store the folder's documents, forget those that have left it, and return how many there are."""
+    if not folder.is_dir():
+        raise UnreadableInputError(f"{folder}: not a folder")
+    root = folder.resolve()
+    prefix = _place_in_repository(root)
+    files = {
+        prefix + name: file
+        for file in sorted(root.rglob("*"))
+        # A link could lead to any file of this machine.
+        if is_document(f"docs/{(name := file.relative_to(root).as_posix())}")
+        and file.is_file()
+        and not file.is_symlink()
+    }
+    if not files:
+        raise UnreadableInputError(f"{folder}: there is no Markdown or reStructuredText file in it")
+    with engine.begin() as connection:
+        versions = stored_versions(connection, repository.id)
+        gone = [path for path in versions if path.startswith(prefix) and path not in files]
+        delete_documents(connection, repository.id, gone)
+    for path, file in files.items():
+        try:
+            content = file.read_bytes()
+        except OSError as error:
+            raise UnreadableInputError(f"{file}: {error.strerror}") from error
+        # Git's blob id, so that a later sync from GitHub skips what is the same.
+        version = hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
+        if versions.get(path) != version:
+            url = f"{repository.url}/blob/HEAD/{quote(path)}"
+            sections = split_document(path, content.decode(errors="replace"), url)
+            with engine.begin() as connection:
+                save_document(connection, repository.id, path, version, sections)
+    return len(files)
+
+
+def index_docs(
+    engine: Engine,
+    repository_id: int,
+    embedder: Embedder,
+    limit: int | None = None,
+    progress: Progress = no_progress,
+) -> int:
+    """Embed the sections that are new, at most `limit` of them, and return how many remain."""
+    with engine.connect() as connection:
+        pending = sections_to_embed(connection, repository_id, embedder.tag)
+    due = list(islice(pending, limit))
+    for start in range(0, len(due), BATCH_SECTIONS):
+        batch = due[start : start + BATCH_SECTIONS]
+        texts = [text for section_id in batch for text in _views(pending[section_id])]
+        vectors = embedder.embed(texts).astype("<f2").reshape(len(batch), -1)
+        with engine.begin() as connection:
+            save_vectors(connection, embedder.tag, dict(zip(batch, map(bytes, vectors), strict=True)))
+        progress("Indexing docs", start + len(batch), len(due))
+    return len(pending) - len(due)
+
+
+def _place_in_repository(folder: Path) -> str:
+    """What links need before a file's name: the way from the checkout's top, or else a plain `docs/`."""
+    checkout = next((above for above in (folder, *folder.parents) if (above / ".git").exists()), None)
+    parts = (
+        folder.relative_to(checkout).parts if checkout else [folder.name] * (folder.name in ("doc", "docs"))
+    )
+    return "".join(f"{part}/" for part in parts)
+
+
+def _views(section: Section) -> tuple[str, str]:
+    """A heading is compared with an issue's title, and the whole passage with the whole question."""
+    return section.title, f"{section.trail} > {section.title}\n{section.text}"
 
 
 def _project_name(connection: Connection, repository_id: int, sections: Sequence[Section]) -> str:

@@ -1,17 +1,17 @@
-"""Which files are documentation, and how one is cut into passages that can be linked."""
+"""Which files are documentation, and how one is cut into passages: at its headings and an FAQ's questions."""
 
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
-from knowledge.docs.faq import is_faq, split_questions, without_label
-from knowledge.docs.rst import rst_to_markdown
 from knowledge.docs.table import Section
+from knowledge.quoting import fenced
 
 MAX_DOCUMENT_CHARACTERS = 500_000
 # A longer section goes on in another passage under the same heading.
@@ -33,6 +33,44 @@ _SITE_MARKUP = re.compile(r"^(?:\([\w-]+\)=|:{3,}.*|(?:!!!|\?\?\?\+?) \w+.*|:[\w
 _ROLE = re.compile(r"\{[\w:-]{1,20}\}(?=`)")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _INLINE = MarkdownIt("commonmark")
+
+
+_ITEM = re.compile(r"[-*+] +|\d{1,3}(?:[.)] +|、)")
+_LABEL = re.compile(r"(?:Q(?:uestion)? ?\d*|问题?\d*)\s*[:：.、](?:\*\*|__)?\s*")
+_BOLD = re.compile(r"(\*\*|__)(?P<question>[^*]{4,200}?)\1(?P<rest>.*)")
+_SUMMARY = re.compile(r"(?:<details[^<>]*>\s*)?<summary>(?P<question>.{4,300})</summary>(?P<rest>.*)")
+_ANSWER_LABEL = re.compile(r"\A(?:[-*] )?(?:\*\*)?(?:A(?:nswer)?\d*|答案?\d*)(?:\*\*)?[:：](?:\*\*)? *")
+_FOLD = re.compile(r"</?details[^<>]*>")
+_FAQ = re.compile(r"faq|frequently.asked|q ?& ?a\b|常见问题", re.IGNORECASE)
+_FENCES = ("```", "~~~")
+
+
+_RULE = re.compile(r"([=\-~^\"'`#*+_:.])\1{2,}\s*")
+_DIRECTIVE = re.compile(r"\s*\.\.(?: +([\w:-]+)::(.*)|\s.*|)$")
+_OPTION = re.compile(r"\A(?:\s*:[\w-]+:.*\n)+")
+_CODE = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "testcode", "doctest"})
+_PROSE = frozenset(
+    {
+        "note",
+        "tip",
+        "warning",
+        "important",
+        "caution",
+        "attention",
+        "hint",
+        "seealso",
+        "tab",
+        "tabs",
+        "tab-set",
+        "tab-item",
+        "admonition",
+        "dropdown",
+    }
+)
+_MAX_NESTING = 8
+_RST_INLINE = re.compile(
+    r"``(?P<code>[^`]+)``|(?P<role>:[\w:]{1,30}:)?`(?P<text>[^`<]*)(?:<(?P<target>[^`<>]*)>)?`(?P<link>_{0,2})"
+)
 
 
 @dataclass(slots=True)
@@ -66,6 +104,54 @@ def split_document(path: str, text: str, url: str) -> list[Section]:
         for part in _parts(markdown, PurePosixPath(path).stem)
         for passage in _passages(part.blocks)
     ]
+
+
+def is_faq(place: str) -> bool:
+    """By a page's name or its headings."""
+    return bool(_FAQ.search(place))
+
+
+def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
+    """A manual's heading may ask something too, but alone on its page and only to introduce a topic."""
+    titles = {(section.path, section.title) for section in sections}
+    headings, questions = (
+        Counter(path for path, _ in titles),
+        Counter(path for path, title in titles if _asks(title)),
+    )
+    return frozenset(
+        section
+        for section in sections
+        if is_faq(f"{section.path} {section.trail}")
+        or (_asks(section.title) and questions[section.path] >= min(2, headings[section.path] / 3))
+    )
+
+
+def split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
+    """Each question with what follows it in the block; None for what precedes the first."""
+    lines = block.split("\n")
+    is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
+    question, first, start, is_code = None, "", 0, False
+    for position, line in enumerate(lines):
+        is_code ^= line.lstrip().startswith(_FENCES)
+        following = "".join(lines[position + 1 : position + 3])
+        # A list of questions without answers is a checklist.
+        is_answered = not is_list or (bool(following) and not _ITEM.match(following))
+        may_be_bare = is_answered and (position == 0 or bool(_ITEM.match(line)))
+        if not is_code and (found := _question(line, may_be_bare=may_be_bare, in_faq=in_faq)):
+            yield question, _answer(first, lines[start:position])
+            (question, first), start = found, position + 1
+    yield question, _answer(first, lines[start:])
+
+
+def without_label(title: str) -> str:
+    """A number or `Q:` says nothing of what is asked."""
+    for label in (_ITEM, _LABEL):
+        title = title[found.end() :] if (found := label.match(title)) else title
+    return title
+
+
+def rst_to_markdown(text: str) -> str:
+    return "\n".join(_convert(text.expandtabs().split("\n"), [], 0))
 
 
 def _parts(markdown: str, name: str) -> list[_Part]:
@@ -144,3 +230,83 @@ def _anchor(title: str, taken: Counter[str]) -> str:
         anchor = f"{base}-{taken[base]}"
     taken[anchor] = 0
     return anchor
+
+
+def _question(line: str, *, may_be_bare: bool, in_faq: bool) -> tuple[str, str] | None:
+    """With the start of its answer, if that is on the same line."""
+    if summary := _SUMMARY.fullmatch(line.strip()):
+        return (summary["question"], summary["rest"]) if in_faq or _asks(summary["question"]) else None
+    text = line.removeprefix(">").lstrip() if line.startswith(">") else line.rstrip()
+    text = text[item.end() :] if (item := _ITEM.match(text)) else text
+    if bold := _BOLD.fullmatch(text):
+        is_title = in_faq and may_be_bare and not bold["rest"] and not bold["question"].endswith((":", "："))
+        if is_title or _asks(bold["question"]):
+            return bold["question"], bold["rest"]
+    if _LABEL.match(text.lstrip("*_")) or (may_be_bare and 6 <= len(text) <= 200 and _asks(text)):
+        return without_label(text.strip("*_ ")).strip("*_ "), ""
+    return None
+
+
+def _asks(text: str) -> bool:
+    return re.sub(r"<[^<>]*>", "", text).rstrip("*_ ").endswith(("?", "？"))
+
+
+def _answer(first: str, lines: Sequence[str]) -> str:
+    text = "\n".join(filter(None, [first.lstrip(" :：—-"), dedent("\n".join(lines))]))
+    return _ANSWER_LABEL.sub("", _FOLD.sub("", text).strip("\n"))
+
+
+def _convert(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:
+    position = 0
+    while position < len(lines):
+        line, following = lines[position], "".join(lines[position + 1 : position + 2])
+        position += 1
+        if directive := _DIRECTIVE.match(line):
+            body, position = _indented(lines, position, line)
+            name, argument = directive[1], (directive[2] or "").strip()
+            body = _OPTION.sub("", body)
+            if name in _CODE:
+                yield f"\n{fenced(body, argument)}\n"
+            elif name in _PROSE and depth < _MAX_NESTING:
+                yield from _convert([argument, *body.split("\n"), ""], styles, depth + 1)
+        elif _RULE.fullmatch(line):
+            continue
+        elif line.strip() and _RULE.fullmatch(following):
+            # A level is a way of underlining, in the order in which they first appear.
+            is_overlined = position > 1 and bool(_RULE.fullmatch(lines[position - 2]))
+            style = following[0] * (1 + is_overlined)
+            if style not in styles:
+                styles.append(style)
+            yield f"\n{'#' * min(styles.index(style) + 1, 6)} {_inline(line.strip())}\n"
+        elif line.rstrip().endswith("::"):
+            body, position = _indented(lines, position, line)
+            yield _inline(re.sub(r"(?:^|\s):$", "", line.strip()[:-1]))
+            yield f"\n{fenced(body)}\n"
+        else:
+            # Indentation would make code of it, and `#.` a heading's look.
+            yield _inline(re.sub(r"^#\. ", "1. ", line.strip()))
+
+
+def _indented(lines: list[str], start: int, opening: str) -> tuple[str, int]:
+    """The block that belongs to `opening`, and the position after it."""
+    margin, end = _indent(opening), start
+    while end < len(lines) and (not lines[end].strip() or _indent(lines[end]) > margin):
+        end += 1
+    return dedent("\n".join(lines[start:end])) + "\n", end
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _inline(line: str) -> str:
+    return _RST_INLINE.sub(_span, line)
+
+
+def _span(found: re.Match[str]) -> str:
+    if found["code"]:
+        return f"`{found['code']}`"
+    text = found["text"].strip().lstrip("~") or found["target"] or ""
+    if found["link"] and "://" in (found["target"] or ""):
+        return f"[{text}]({found['target']})"
+    return text if found["link"] or found["role"] in (":ref:", ":doc:", ":term:") else f"`{text}`"

@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import groupby
 
 from classifier.text.secrets import mask_secrets
-from knowledge.quoting.blocks import quote
+from knowledge.quoting import quote
 
 GONE = "…"
 QUOTATION_GONE = "> _This text is no longer in its thread._"

@@ -15,11 +15,10 @@ from knowledge.progress import Progress, no_progress
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
-from knowledge.threads.duplicates import duplicate_target
-from knowledge.threads.remarks import read_remarks
-from knowledge.threads.resolution import resolve
+from knowledge.threads.comments import parse_comments
+from knowledge.threads.cues import Cue
+from knowledge.threads.resolution import duplicate_target, resolve
 from knowledge.threads.team import Team
-from knowledge.threads.wording import Cue
 from knowledge.triage import triage
 
 OLDER_THAN = timedelta(days=30)
@@ -93,7 +92,7 @@ def _in_itself(issue: Issue, history: History, team: Team) -> _Ground | None:
     resolution = resolve(closed, team)
     if not resolution or not (resolution.confirmed or (resolution.quotable and resolution.kind == "change")):
         return None
-    later = [remark for remark in read_remarks(issue, team) if remark.index > resolution.comment_index]
+    later = [remark for remark in parse_comments(issue, team) if remark.index > resolution.comment_index]
     if any(r.outcome == Cue.FAILED or (not r.outcome and r.says(Cue.ME_TOO | Cue.TROUBLE)) for r in later):
         return None
     why = f"In comment {resolution.comment_index + 1}, {resolution.why}."

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from knowledge.markdown_html import markdown_html
+from knowledge.quoting.markdown_html import markdown_html
 from knowledge.reports.backtest_result import ANSWER_NAMES, OURS, Backtest, Outcome, Share
 from knowledge.reports.timeline import SETTLES_AFTER, SETTLES_AFTER_ISSUES
 

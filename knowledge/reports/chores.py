@@ -7,9 +7,9 @@ from classifier.issue import Issue
 from knowledge.history import History
 from knowledge.reports.digest_contents import Duplicate, Listed, Proposal, Suspect, Unanswered, Waiting
 from knowledge.reports.readings import Reading
-from knowledge.threads.remarks import read_remarks
+from knowledge.threads.comments import parse_comments
+from knowledge.threads.cues import Cue
 from knowledge.threads.resolution import resolve
-from knowledge.threads.wording import Cue
 
 
 def regressions(readings: Iterable[Reading], history: History) -> Iterator[Suspect]:
@@ -33,10 +33,10 @@ def waiting(readings: Iterable[Reading], history: History, moment: datetime) -> 
     """For the answer to a maintainer's request, or for the fact that would decide on a fix."""
     team = history.team()
     for reading in readings:
-        issue, remarks = reading.issue, read_remarks(reading.issue, team)
+        issue, remarks = reading.issue, parse_comments(reading.issue, team)
         listed = Listed.of(issue, history.repository)
         if remarks and remarks[-1].role == "team" and remarks[-1].says(Cue.REQUESTS):
-            yield Waiting(listed, (), _days(remarks[-1].comment.created_at, moment))
+            yield Waiting(listed, (), _days(remarks[-1].raw.created_at, moment))
         elif reading.missing and all(remark.role != "team" for remark in remarks):
             yield Waiting(listed, reading.missing, _days(issue.created_at, moment))
 
@@ -48,7 +48,7 @@ def unanswered(readings: Iterable[Reading], history: History, moment: datetime) 
         issue, error = reading.issue, reading.report.error_hit
         is_answered = any(
             remark.role == "team" or (remark.role == "stranger" and remark.says(Cue.ADVICE | Cue.CAUSE))
-            for remark in read_remarks(issue, team)
+            for remark in parse_comments(issue, team)
         )
         if not (is_answered or team.includes(issue, issue)):
             days = _days(issue.created_at, moment)

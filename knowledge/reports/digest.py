@@ -18,7 +18,7 @@ from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import decisions, list_decisions
 from knowledge.storage.issues import issues, iter_active, newest_opening
-from knowledge.threads.trust import is_spam
+from knowledge.threads.team import is_spam
 
 CHART_WEEKS = 8
 SCORECARD_WEEKS = 4

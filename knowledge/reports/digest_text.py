@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from classifier.text.secrets import shortened
 from knowledge import quoting
-from knowledge.markdown_html import markdown_html
+from knowledge.quoting.markdown_html import markdown_html
 from knowledge.reports.clusters import EARLIER_WEEKS, FREQUENT_WEEKS
 from knowledge.reports.digest import SCORECARD_WEEKS
 from knowledge.reports.digest_contents import Cluster, Digest, Listed, Proposal, Suspect, Unanswered, Waiting

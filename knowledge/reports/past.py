@@ -20,7 +20,7 @@ from knowledge.storage.database import open_database, upsert
 from knowledge.storage.issues import save_issues
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons, save_lesson
 from knowledge.storage.repositories import ensure_by_name, update_repository
-from knowledge.threads.release_table import Release, comparisons, load_releases, save_releases
+from knowledge.threads.releases import Release, comparisons, load_releases, save_releases
 
 THREADS_AT_ONCE = 1000
 

@@ -12,7 +12,7 @@ from knowledge.storage.actions import labels_given
 from knowledge.storage.decisions import Decision, decisions, list_decisions
 from knowledge.storage.issues import load_issues
 from knowledge.storage.verdicts import UNSENT
-from knowledge.threads.duplicates import duplicate_target
+from knowledge.threads.resolution import duplicate_target
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,7 @@ from sqlalchemy import Connection
 from classifier.issue import Issue
 from knowledge.storage.jobs import JobKind, enqueue
 from knowledge.storage.repositories import get_repository, next_revision
-from knowledge.threads.team import NOBODY
-from knowledge.threads.trust import is_spam
+from knowledge.threads.team import NOBODY, is_spam
 
 RETRACT = JobKind("retract", "live")
 

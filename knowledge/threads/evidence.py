@@ -11,17 +11,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classifier.issue import Issue
-from knowledge.threads.echoes import Echo, find_echoes, stems, tells_solution
-from knowledge.threads.grounds import CONFIRMED, Ground, ground_of, kind_of
-from knowledge.threads.remarks import Remark
-from knowledge.threads.wording import Cue
+from knowledge.threads.comments import ParsedComment, kind_of, tells_solution
+from knowledge.threads.cues import Cue
+from knowledge.threads.responses import CONFIRMED, Backing, Response, backing_of, find_responses, stems
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # The longest thread that the weights were fitted to; a comment is judged by no more context than that.
 REACH = 12
 
-_ECHOES = [name for name in Echo.__slots__ if name != "confirmations"]
+_RESPONSES = [name for name in Response.__slots__ if name != "confirmations"]
 _FULL_WORDS = 80
 _ASKS = re.compile(r"[?？]|^(?:how|what|is|does|can|why)\b|如何|怎么", re.IGNORECASE)
 _WORDINGS = {
@@ -39,45 +38,45 @@ _WORDINGS = {
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    remark: Remark
-    ground: Ground
+    comment: ParsedComment
+    backing: Backing
     signals: dict[str, float]
     helped: int = 0  # other users who say that it worked
-    confirmations: Sequence[Remark] = ()
+    confirmations: Sequence[ParsedComment] = ()
 
 
-def find_candidates(issue: Issue, remarks: Sequence[Remark]) -> Iterator[Candidate]:
+def find_candidates(issue: Issue, comments: Sequence[ParsedComment]) -> Iterator[Candidate]:
     """Every comment but those that the reporter says failed."""
     reporter, topic = (issue.author or "").lower(), stems(issue.title)
-    echoes = find_echoes(remarks, reporter)
-    last_reply = next((remark for remark in reversed(remarks) if remark.role == "reporter"), None)
+    responses = find_responses(comments, reporter)
+    last_reply = next((comment for comment in reversed(comments) if comment.role == "reporter"), None)
     failure = last_reply.index if last_reply and last_reply.outcome == Cue.FAILED else -1
-    for position, remark in enumerate(remarks):
-        echo = echoes.get(remark.index)
-        if echo and echo.failed:
+    for position, comment in enumerate(comments):
+        response = responses.get(comment.index)
+        if response and response.failed:
             continue
         earlier, later = (
-            remarks[max(0, position - REACH) : position],
-            remarks[position + 1 : position + REACH],
+            comments[max(0, position - REACH) : position],
+            comments[position + 1 : position + REACH],
         )
-        ground = ground_of(remark, echo, len(echoes))
-        speaker = "reporter" if remark.role == "reporter" else "other"
-        own = _said(remark) | _answered(later) | {"first": not earlier, "last": not later}
+        backing = backing_of(comment, response, len(responses))
+        speaker = "reporter" if comment.role == "reporter" else "other"
+        own = _said(comment) | _answered(later) | {"first": not earlier, "last": not later}
         signals = {
             **{f"{speaker}: {name}": value for name, value in own.items()},
-            **{f"echo {name}": bool(echo and getattr(echo, name)) for name in _ECHOES},
-            **_surroundings(remark, earlier, later, echoes),
-            f"by {remark.role}": 1,
-            f"ground {ground.name}": 1,
+            **{f"echo {name}": bool(response and getattr(response, name)) for name in _RESPONSES},
+            **_surroundings(comment, earlier, later, responses),
+            f"by {comment.role}": 1,
+            f"ground {backing.name}": 1,
             "constant": 1,
-            "comments": math.log(min(len(remarks), REACH)),
-            "ends in failure": remark.index < failure,
-            "to someone else": bool(remark.mentions) and reporter not in remark.mentions,
+            "comments": math.log(min(len(comments), REACH)),
+            "ends in failure": comment.index < failure,
+            "to someone else": bool(comment.mentions) and reporter not in comment.mentions,
             "title asks": bool(_ASKS.search(issue.title)),
-            "on topic": 2 * len(topic & stems(remark.own_text)) / max(1, len(topic)),
+            "on topic": 2 * len(topic & stems(comment.own_text)) / max(1, len(topic)),
         }
-        helped, confirmations = (len(echo.helped), echo.confirmations) if echo else (0, [])
-        yield Candidate(remark, ground, signals, helped, confirmations)
+        helped, confirmations = (len(response.helped), response.confirmations) if response else (0, [])
+        yield Candidate(comment, backing, signals, helped, confirmations)
 
 
 def likelihood(issue: Issue, candidate: Candidate) -> float:
@@ -85,23 +84,23 @@ def likelihood(issue: Issue, candidate: Candidate) -> float:
     return 1 / (1 + math.exp(-odds - _standing(issue, candidate)))
 
 
-def _said(remark: Remark) -> dict[str, float]:
-    words = "\n".join(text for text, _ in remark.sentences)
+def _said(comment: ParsedComment) -> dict[str, float]:
+    words = "\n".join(text for text, _ in comment.sentences)
     return {
-        **{f"says {cue.name}": 1 for cue in remark.cues},
+        **{f"says {cue.name}": 1 for cue in comment.cues},
         **{f"writes {name}": 1 for name, wording in _WORDINGS.items() if wording.search(words)},
-        f"outcome {remark.outcome.name}": 1,
-        f"kind {kind_of(remark)}": 1,
-        "length": _length(remark),
-        "pasted": math.log1p(min(len(remark.comment.body), 6000) / 300),
-        "questions": math.log1p(sum(Cue.ASKS in cues for _, cues in remark.sentences)),
-        "code": remark.has_code,
-        "tells a solution": tells_solution(remark),
+        f"outcome {comment.outcome.name}": 1,
+        f"kind {kind_of(comment)}": 1,
+        "length": _length(comment),
+        "pasted": math.log1p(min(len(comment.raw.body), 6000) / 300),
+        "questions": math.log1p(sum(Cue.ASKS in cues for _, cues in comment.sentences)),
+        "code": comment.has_code,
+        "tells a solution": tells_solution(comment),
     }
 
 
-def _answered(later: Sequence[Remark]) -> dict[str, float]:
-    replies = [remark for remark in later if remark.role == "reporter"]
+def _answered(later: Sequence[ParsedComment]) -> dict[str, float]:
+    replies = [comment for comment in later if comment.role == "reporter"]
     if not replies:
         return {"no reply": 1}
     return {
@@ -114,15 +113,18 @@ def _answered(later: Sequence[Remark]) -> dict[str, float]:
 
 
 def _surroundings(
-    remark: Remark, earlier: Sequence[Remark], later: Sequence[Remark], offers: Container[int]
+    comment: ParsedComment,
+    earlier: Sequence[ParsedComment],
+    later: Sequence[ParsedComment],
+    offers: Container[int],
 ) -> dict[str, float]:
     replies = [other for other in earlier if other.role == "reporter"]
     return {
-        "offers": remark.index in offers,
+        "offers": comment.index in offers,
         "offers before": math.log1p(sum(other.index in offers for other in earlier)),
         "offers after": math.log1p(sum(other.index in offers for other in later)),
         "comments before": math.log1p(len(earlier)),
-        "own comments before": math.log1p(sum(other.author == remark.author for other in earlier)),
+        "own comments before": math.log1p(sum(other.author == comment.author for other in earlier)),
         "asked before": any(reply.says(Cue.ASKS) for reply in replies),
         "solved before": any(reply.outcome == Cue.SOLVED for reply in replies),
         "then stale": any(other.says(Cue.STALE) for other in later),
@@ -131,20 +133,20 @@ def _surroundings(
     }
 
 
-def _length(remark: Remark) -> float:
-    return math.log1p(min(remark.substance, _FULL_WORDS)) / 2
+def _length(comment: ParsedComment) -> float:
+    return math.log1p(min(comment.substance, _FULL_WORDS)) / 2
 
 
 def _standing(issue: Issue, candidate: Candidate) -> float:
     """Log-odds set by judgement: the labelled threads are all closed, and lack reactions and changes."""
-    comment = candidate.remark.comment
-    votes = max(-4, min(1, 0.5 * (comment.upvotes - 2 * comment.downvotes)))
-    if _names_closer(issue, comment.body):
+    raw = candidate.comment.raw
+    votes = max(-4, min(1, 0.5 * (raw.upvotes - 2 * raw.downvotes)))
+    if _names_closer(issue, raw.body):
         return votes + 2
-    if candidate.ground in CONFIRMED:
+    if candidate.backing in CONFIRMED:
         return votes
     # Where a change closed the issue, advice that nobody confirmed was not what solved it.
-    is_superseded = issue.closed_by is not None and kind_of(candidate.remark) != "change"
+    is_superseded = issue.closed_by is not None and kind_of(candidate.comment) != "change"
     return votes - 2 * (is_superseded or (issue.state == "open" and not candidate.helped))
 
 

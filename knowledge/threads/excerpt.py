@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from classifier.text.secrets import mask_secrets
-from knowledge.threads.paragraphs import Paragraph, read_paragraphs, read_sentences
-from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS
-from knowledge.threads.wording import MANAGES, Cue
+from knowledge.threads.comments import MAX_COMMENT_CHARACTERS, Paragraph, read_paragraphs, read_sentences
+from knowledge.threads.cues import MANAGES, Cue
 
 MAX_CHARACTERS = 900
 MAX_LINES = 22

@@ -1,19 +1,46 @@
-"""Which release first held the change that closed an issue, and whether a reporter has it."""
+"""A repository's stored releases, which one first held the change that closed an issue, and whether a
+reporter has it.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
 from typing import Literal
 
 from packaging.version import Version
-from sqlalchemy import Connection
+from sqlalchemy import Boolean, Column, Connection, Table, Text, select
 
 from classifier.environment import parse_version
 from classifier.environment.packages import repository_package
 from classifier.facts import Report
 from classifier.issue import ClosingChange
+from knowledge.storage.columns import Moment, metadata, owner
+from knowledge.storage.database import upsert
 from knowledge.storage.repositories import Repository
-from knowledge.threads.release_table import Release, load_comparisons, load_releases
+
+releases = Table(
+    "releases",
+    metadata,
+    owner(),
+    Column("tag", Text, primary_key=True),
+    Column("url", Text, nullable=False),
+    Column("published_at", Moment, nullable=False),
+    Column("prerelease", Boolean, nullable=False),
+    Column("commit", Text),
+    Column("committed_at", Moment),
+    Column("notes", Text, nullable=False),
+)
+
+comparisons = Table(
+    "release_comparisons",
+    metadata,
+    owner(),
+    Column("commit", Text, primary_key=True),
+    Column("tag", Text, primary_key=True),
+    Column("holds", Boolean, nullable=False),
+)
+
 
 # upgrade: `release` holds the fix and the reporter runs an older one. released: it holds the fix, and we do
 # not know what they run. regression: they have the fix already. unreleased: no release holds it.
@@ -21,6 +48,17 @@ Verdict = Literal["upgrade", "released", "regression", "unreleased", "unknown"]
 
 MAX_COMPARISONS = 8
 _TAG = re.compile(r"(?P<prefix>(?:[a-z][a-z_-]*?[-_/@])?)[vr]?(?P<version>\d+\.\d.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    tag: str
+    url: str
+    published_at: datetime
+    prerelease: bool = False
+    commit: str | None = None  # what the tag points at
+    committed_at: datetime | None = None
+    notes: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +74,37 @@ class _Standing:
     release: Release
     version: Version
     holds: bool | None  # None where nothing proves either
+
+
+def save_releases(connection: Connection, repository_id: int, published: Iterable[Release]) -> None:
+    rows = {release.tag: asdict(release) | {"repository_id": repository_id} for release in published}
+    upsert(connection, releases, list(rows.values()))
+
+
+def delete_releases(connection: Connection, repository_id: int, tags: Iterable[str]) -> None:
+    for tag in tags:
+        for table in (releases, comparisons):
+            connection.execute(table.delete().filter_by(repository_id=repository_id, tag=tag))
+
+
+def load_releases(connection: Connection, repository_id: int) -> list[Release]:
+    """Oldest first."""
+    query = select(*(column for column in releases.c if column.name != "repository_id")).where(
+        releases.c.repository_id == repository_id
+    )
+    return [Release(**row) for row in connection.execute(query.order_by(releases.c.published_at)).mappings()]
+
+
+def save_comparison(connection: Connection, repository_id: int, commit: str, tag: str, holds: bool) -> None:
+    """`holds`: the commit is an ancestor of the tag."""
+    row = {"repository_id": repository_id, "commit": commit, "tag": tag, "holds": holds}
+    upsert(connection, comparisons, [row])
+
+
+def load_comparisons(connection: Connection, repository_id: int, commit: str) -> Mapping[str, bool]:
+    """Per tag that was compared, whether the commit is among its ancestors."""
+    query = select(comparisons).filter_by(repository_id=repository_id, commit=commit)
+    return {row.tag: row.holds for row in connection.execute(query)}
 
 
 def fixed_in(

@@ -1,22 +1,73 @@
-"""Which comment solved a thread, and whether the bot may repeat it."""
+"""How an issue ended: solved by a comment or by the report's own fix, or as a duplicate."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from classifier.facts import Report
 from classifier.issue import Issue
+from classifier.text.secrets import mask_secrets
+from knowledge.threads.comments import (
+    MAX_COMMENT_CHARACTERS,
+    Kind,
+    Paragraph,
+    ParsedComment,
+    kind_of,
+    parse_comments,
+    read_as_own,
+    read_paragraphs,
+)
+from knowledge.threads.cues import Cue
 from knowledge.threads.evidence import REACH, Candidate, find_candidates, likelihood
-from knowledge.threads.excerpt import excerpt_of
-from knowledge.threads.familiar import Familiar, familiar_to
-from knowledge.threads.grounds import CONFIRMED, OFFICIAL, Ground, Kind, kind_of
-from knowledge.threads.harmless import is_harmless
-from knowledge.threads.paragraphs import read_as_own
-from knowledge.threads.remarks import MAX_COMMENT_CHARACTERS, Remark, read_remarks
-from knowledge.threads.team import NOBODY, Team, repository_url
-from knowledge.threads.trust import is_edited_since, is_spam, unendorsed_text
+from knowledge.threads.excerpt import excerpt, excerpt_of
+from knowledge.threads.harmless import Familiar, familiar_to, is_harmless
+from knowledge.threads.responses import CONFIRMED, OFFICIAL, Backing, is_edited_since, unendorsed_text
+from knowledge.threads.team import NOBODY, Team, is_spam, repository_url
 
 LEAST_CONFIDENCE = 0.7
 NOT_HARMLESS = "it comes from outside the team, and is not plainly harmless"
+
+
+# A sentence must name the problem as over: "X works" is mostly a detail of the report.
+_CURES = re.compile(
+    r"\b(?:fix(?:ed|es)|(?:re)?solve[ds]|work(?:ed)? around) (?:it|this|that"
+    r"|(?:the|my|this) (?:issue|problem|error))\b"
+    r"|\b(?:fixed|solved|resolved) (?:by|after|with|when)\b|\b(?:fix|solve|resolve) (?:it|this)(?: \w+)? by\b"
+    r"|\b(?:fix|solution|workaround) (?:for me )?(?:is|was) to\b|\bdid the trick\b"
+    r"|\b(?:error|problem|issue) (?:goes away|went away|disappear(?:s|ed)|is gone)\b"
+    r"|(?:可以?|即可|后|已经?|得以|成功)解决|解决了|解决(?:办法|方法|方案)(?:是|如下)|就(?:好|可以|正常)了",
+    re.ASCII,
+)
+_UNDONE = re.compile(
+    r"\b(?:not|never|no|nor|none|neither|nothing|cannot|\w+n't|if|whether|hope\w*|should|would|could|might"
+    r"|may|will"
+    r"|tried|supposed\w*|suggest\w*|claim\w*|said|says|others?|someone|people|but|however|partial\w*|how"
+    r"|maybe|must|proper|although)\b|_ref_|can be|_link_"
+    r"|[没未不无]|是否|如何|怎么|希望|但|据说|能否",
+    re.ASCII,
+)
+_HEADING = re.compile(
+    r"[\s#*_]*(?:my |the |temporary |current |known )?(?:solution|fix|workaround|解决(?:办法|方法|方案))s?"
+    r"(?:[\s*_]*[:：]|[\s*_]*$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_MAY_HOLD_ONE = re.compile(
+    r"fix|solv|solution|work(?:ed)? ?around|trick|away|disappear|gone|解决|就.{1,2}了", re.IGNORECASE
+)
+_TITLE = re.compile(r"(?:solution|workaround|解决(?:办法|方法|方案)?)[:：][^?？]+$", re.IGNORECASE)
+_NOTHING = re.compile(r"[\W_]*(?:no response|none|n/?a|unknown|tbd|not? |无|暂无|\Z)", re.IGNORECASE)
+_PASSAGE_PARAGRAPHS = 3
+
+
+_DECLARES = (
+    r"(?:\b(?:dup(?:licated?|e)?\.? (?:issue )?(?:of|to|with)|in favou?r of|superseded by)|重复[于的]?)"
+    r"[\s:：]*(?:issue )?[\[<]?(?:{0})|[与和] ?(?:{0}) ?重复"
+)
+_DOUBTS = re.compile(
+    r"\b(?:not|\w+n't|possibl\w+|maybe|might|may|could|perhaps|if|whether)\b|[?？]|可能|不|是否",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,50 +83,99 @@ class Resolution:
     helped: int = 0  # other users who say that it worked, where it is not confirmed
 
 
+@dataclass(frozen=True, slots=True)
+class OwnFix:
+    excerpt: str  # the reporter's Markdown
+    # From the passage to the end of its section: all that a reader would follow.
+    paragraphs: Sequence[Paragraph]
+
+
 def resolve(issue: Issue, team: Team = NOBODY, familiar: Familiar | None = None) -> Resolution | None:
     """The best comment, whether or not it may be quoted to a reader who knows what is `familiar`."""
-    remarks = read_remarks(issue, team)
+    comments = parse_comments(issue, team)
     found = [
-        (round(confidence, 2), candidate.remark.index, candidate)
-        for candidate in find_candidates(issue, remarks)
+        (round(confidence, 2), candidate.comment.index, candidate)
+        for candidate in find_candidates(issue, comments)
         if (confidence := likelihood(issue, candidate)) >= LEAST_CONFIDENCE
     ]
     if not found or is_spam(issue, team):
         return None
     confidence, _, best = max(found, key=lambda ranked: ranked[:2])
     familiar = familiar or familiar_to(Report(), repository_url(issue), issue)
-    return _resolution(issue, best, remarks, confidence, familiar)
+    return _resolution(issue, best, comments, confidence, familiar)
+
+
+def own_fix(issue: Issue, report: Report) -> OwnFix | None:
+    """Nobody has confirmed it: ask `is_harmless` before it is shown to anyone else."""
+    if report.intent == "wish":
+        return None
+    paragraphs = read_paragraphs(mask_secrets(issue.body), worth_reading=_MAY_HOLD_ONE)
+    if _TITLE.match(issue.title):
+        return _own_fix(excerpt(issue.body), paragraphs)
+    for position, paragraph in enumerate(paragraphs):
+        if paragraph.kind == "words" and (_claims_cure(paragraph) or _heads_cure(paragraphs, position)):
+            passage = _passage(paragraphs, position)
+            if not _is_taken_back(passage):
+                rest = takewhile(lambda later: not later.text.startswith("#"), paragraphs[position + 1 :])
+                return _own_fix(excerpt_of(passage), [*passage, *rest])
+    return None
+
+
+def duplicate_target(issue: Issue, team: Team = NOBODY) -> int | None:
+    """By GitHub's own mark, or by the last word of the team or the reporter on a closed issue."""
+    if issue.duplicate_of is not None:
+        return issue.duplicate_of
+    if issue.state != "closed" or not any(
+        re.search("(?i)dup|favo|supersed|重复", c.body) for c in issue.comments
+    ):
+        return None
+    reference = rf"(?:#|{re.escape(repository_url(issue))}/issues/)(\d{{1,9}})(?!\d)"
+    declares = re.compile(_DECLARES.format(reference), re.IGNORECASE)
+    targets = [
+        int(found[1] or found[2])
+        for comment in parse_comments(issue, team)
+        if comment.role != "stranger"
+        for paragraph in comment.paragraphs
+        if paragraph.kind == "words"
+        for sentence in re.split(r"(?<=[.!?。])\s+(?!#)", paragraph.text)
+        if (found := declares.search(sentence)) and not _DOUBTS.search(sentence)
+    ]
+    return next((number for number in reversed(targets) if number != issue.number), None)
 
 
 def _resolution(
-    issue: Issue, candidate: Candidate, remarks: Sequence[Remark], confidence: float, familiar: Familiar
+    issue: Issue,
+    candidate: Candidate,
+    comments: Sequence[ParsedComment],
+    confidence: float,
+    familiar: Familiar,
 ) -> Resolution:
-    remark, ground = candidate.remark, candidate.ground
-    text, kind = excerpt_of(remark.paragraphs), kind_of(remark)
-    unendorsed = "" if remark.is_vouched_for else unendorsed_text(remark, remarks)
+    comment, backing = candidate.comment, candidate.backing
+    text, kind = excerpt_of(comment.paragraphs), kind_of(comment)
+    unendorsed = "" if comment.is_vouched_for else unendorsed_text(comment, comments)
     is_void = bool(unendorsed) and _is_edited_since_confirmed(candidate)
-    is_safe = _is_wholly_harmless(unendorsed, _quotable_sources(issue, remark, remarks), familiar)
+    is_safe = _is_wholly_harmless(unendorsed, _quotable_sources(issue, comment, comments), familiar)
     objections = ["it was edited after that"] * is_void + [NOT_HARMLESS] * (not is_safe)
-    is_useful = bool(text) and kind != "closing" and ground != Ground.NONE
-    is_backed = ground in CONFIRMED or (remark.role == "team" and ground in OFFICIAL)
-    stands_alone = remark.index < REACH or kind in ("verdict", "change")
+    is_useful = bool(text) and kind != "closing" and backing != Backing.NONE
+    is_backed = backing in CONFIRMED or (comment.role == "team" and backing in OFFICIAL)
+    stands_alone = comment.index < REACH or kind in ("verdict", "change")
     quotable = is_useful and is_backed and stands_alone and not objections
     return Resolution(
-        comment_index=remark.index,
+        comment_index=comment.index,
         quotable=quotable,
         confidence=confidence,
-        why=", but ".join([ground.value, *objections[:1]]),
+        why=", but ".join([backing.value, *objections[:1]]),
         excerpt="" if objections else text,
         kind=kind,
         proposed=is_useful and not quotable,
-        confirmed=ground in CONFIRMED and not is_void,
+        confirmed=backing in CONFIRMED and not is_void,
         helped=candidate.helped,
     )
 
 
 def _is_edited_since_confirmed(candidate: Candidate) -> bool:
-    comment, replies = candidate.remark.comment, candidate.confirmations
-    return bool(replies) and all(is_edited_since(comment, reply.comment) for reply in replies)
+    raw, replies = candidate.comment.raw, candidate.confirmations
+    return bool(replies) and all(is_edited_since(raw, reply.raw) for reply in replies)
 
 
 def _is_wholly_harmless(body: str, sources: Sequence[str], familiar: Familiar) -> bool:
@@ -83,7 +183,49 @@ def _is_wholly_harmless(body: str, sources: Sequence[str], familiar: Familiar) -
     return len(body) <= MAX_COMMENT_CHARACTERS and is_harmless(read_as_own(body, sources), familiar)
 
 
-def _quotable_sources(issue: Issue, remark: Remark, remarks: Sequence[Remark]) -> list[str]:
+def _quotable_sources(issue: Issue, comment: ParsedComment, comments: Sequence[ParsedComment]) -> list[str]:
     """What a comment may quote without making it its own: the team's words, and somebody else's report."""
-    teams = [other.comment.body for other in remarks if other.is_vouched_for]
-    return teams if remark.role == "reporter" else [*teams, issue.body]
+    teams = [other.raw.body for other in comments if other.is_vouched_for]
+    return teams if comment.role == "reporter" else [*teams, issue.body]
+
+
+def _own_fix(text: str, paragraphs: Sequence[Paragraph]) -> OwnFix | None:
+    return OwnFix(text, read_as_own("\n\n".join(part.text for part in paragraphs))) if text else None
+
+
+def _claims_cure(paragraph: Paragraph) -> bool:
+    return any(
+        _CURES.search(sentence) and Cue.ASKS not in cues and not _UNDONE.search(sentence)
+        for sentence, cues in paragraph.sentences
+    )
+
+
+def _heads_cure(paragraphs: list[Paragraph], position: int) -> bool:
+    """Issue forms leave such a heading empty."""
+    if not _HEADING.match(paragraphs[position].text):
+        return False
+    text = "\n".join(paragraph.text for paragraph in _passage(paragraphs, position))
+    under = _HEADING.sub("", text, count=1)
+    return not _NOTHING.match(under) and not re.search(r"[?？]\s*$", under)
+
+
+def _passage(paragraphs: list[Paragraph], position: int) -> list[Paragraph]:
+    """With the code that it introduces or sums up, and all that stands under a bare heading."""
+    first = paragraphs[position]
+    follows_code = position > 0 and paragraphs[position - 1].kind == "code" and len(first.text) < 40
+    passage = (
+        paragraphs[max(0, position - 2) : position + 1]
+        if follows_code and not _HEADING.match(first.text)
+        else [first]
+    )
+    is_open = bool(_HEADING.fullmatch(first.text)) or first.text.rstrip().endswith((":", "："))
+    for paragraph in paragraphs[position + 1 : position + 1 + _PASSAGE_PARAGRAPHS]:
+        if paragraph.text.startswith("#") or not (is_open or paragraph.kind == "code"):
+            break
+        passage.append(paragraph)
+    return passage
+
+
+def _is_taken_back(passage: list[Paragraph]) -> bool:
+    sentences = [cues for paragraph in passage for _, cues in paragraph.sentences]
+    return bool(sentences) and bool(sentences[-1] & (Cue.FAILED | Cue.TROUBLE))

@@ -1,4 +1,6 @@
-"""Who speaks for the project: those whom GitHub vouches for, and a guess where an export has no roles."""
+"""Who speaks for the project (those whom GitHub vouches for, and a guess where an export has no roles), and
+which issues they have marked as spam.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -27,6 +29,15 @@ MAIN_ANSWERER_SHARE = 0.4
 LEAST_ANSWERS = 3
 
 
+# Not the spam in a log, nor the garbage that is collected.
+_SPAM = re.compile(
+    r"(?<!not.)(?<!n't.)(?<!log.)\b(?:spam|abuse|malware|malicious|scam|phishing)\b|垃圾(?!回收)|广告|恶意",
+    re.IGNORECASE,
+)
+_CLOSES_AS_SPAM = re.compile(rf"\bclos\w+ (?:\w+ ){{0,2}}as (?:{_SPAM.pattern})", re.IGNORECASE)
+_VERDICT_CHARACTERS = 120
+
+
 @dataclass(frozen=True, slots=True)
 class Team:
     """Only the vouched are trusted. The presumed merely help to read how a thread without roles went."""
@@ -48,23 +59,6 @@ class Team:
 
 
 NOBODY = Team()
-
-
-def infer_team(issues: Iterable[Issue]) -> Team:
-    vouched: set[str | None] = set()
-    closed_on: defaultdict[str | None, set[str | None]] = defaultdict(set)
-    guess = _Guess()
-    for issue in issues:
-        posts: list[Issue | Comment] = [issue, *issue.comments]
-        vouched.update(post.author for post in posts if post.association in TEAM_ROLES)
-        vouched.add(_closer(issue))
-        replies = [c for c in issue.comments if c.author != issue.author and not c.is_bot]
-        for reply in replies:
-            if not (issue.closer or issue.closed_by) and _closed_with(issue, reply):
-                closed_on[reply.author].add(issue.author)
-        guess.add(issue, replies)
-    vouched.update(login for login, on in closed_on.items() if len(on) >= LEAST_REPORTERS_CLOSED_ON)
-    return Team(_people(vouched), _people(guess.logins()))
 
 
 class _Guess:
@@ -93,9 +87,37 @@ class _Guess:
         return found
 
 
+def infer_team(issues: Iterable[Issue]) -> Team:
+    vouched: set[str | None] = set()
+    closed_on: defaultdict[str | None, set[str | None]] = defaultdict(set)
+    guess = _Guess()
+    for issue in issues:
+        posts: list[Issue | Comment] = [issue, *issue.comments]
+        vouched.update(post.author for post in posts if post.association in TEAM_ROLES)
+        vouched.add(_closer(issue))
+        replies = [c for c in issue.comments if c.author != issue.author and not c.is_bot]
+        for reply in replies:
+            if not (issue.closer or issue.closed_by) and _closed_with(issue, reply):
+                closed_on[reply.author].add(issue.author)
+        guess.add(issue, replies)
+    vouched.update(login for login, on in closed_on.items() if len(on) >= LEAST_REPORTERS_CLOSED_ON)
+    return Team(_people(vouched), _people(guess.logins()))
+
+
 def repository_url(issue: Issue) -> str:
     """Empty for an issue without an address."""
     return (issue.url or "").rpartition("/")[0].rpartition("/")[0]
+
+
+def is_spam(issue: Issue, team: Team) -> bool:
+    """Locked or labelled as spam, or closed by the team as such, in those words or with a short last one."""
+    if "spam" in (issue.lock_reason, issue.state_reason) or any(map(_SPAM.search, issue.labels)):
+        return True
+    said = [comment.body for comment in issue.comments if team.includes(comment, issue)]
+    if issue.state != "closed" or not said:
+        return False
+    may_be_verdict = len(said[-1]) <= _VERDICT_CHARACTERS and "`" not in said[-1]
+    return bool(may_be_verdict and _SPAM.search(said[-1])) or any(map(_CLOSES_AS_SPAM.search, said))
 
 
 def _people(logins: Iterable[str | None]) -> frozenset[str]:

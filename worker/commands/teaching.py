@@ -9,7 +9,7 @@ from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.threads import merge_threads
 from knowledge.threads.excerpt import excerpt
-from knowledge.threads.trust import is_edited_since
+from knowledge.threads.responses import is_edited_since
 from worker.actions.issues import CloseAsDuplicate
 from worker.commands.parsing import Command, find_commands
 from worker.commands.request import CannotError, Request

@@ -7,8 +7,7 @@ from urllib.parse import quote
 from sqlalchemy import Engine
 
 from classifier.issue import ClosingChange
-from knowledge.threads.release_table import save_comparison
-from knowledge.threads.releases import next_comparison
+from knowledge.threads.releases import next_comparison, save_comparison
 from worker.github.errors import GitHubError, RefusedError
 from worker.github.repository import RepositoryClient
 

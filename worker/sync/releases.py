@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from classifier.issue_json import GitHubJson, Text, Time
-from knowledge.threads.release_table import Release, delete_releases, load_releases, save_releases
+from knowledge.threads.releases import Release, delete_releases, load_releases, save_releases
 from worker.sync.paging import turn_pages
 from worker.sync.source import Source
 from worker.sync.state import SyncState

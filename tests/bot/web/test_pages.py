@@ -2,7 +2,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.web.paste import MAX_REPORT_CHARACTERS
-from knowledge.markdown_html import markdown_html
+from knowledge.quoting.markdown_html import markdown_html
 from tests.support.reports import ANSWERED, UNKNOWN
 from tests.support.service import ADMIN_TOKEN, Service
 

@@ -6,8 +6,7 @@ import pytest
 from classifier.issue import Issue
 from classifier.issue_files import UnreadableInputError
 from classifier.report import read_report
-from knowledge.docs.importing import import_docs
-from knowledge.docs.index import DocIndex, index_docs
+from knowledge.docs.index import DocIndex, import_docs, index_docs
 from knowledge.docs.table import stored_versions
 from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.storage.database import open_database

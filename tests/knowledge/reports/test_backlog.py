@@ -5,7 +5,7 @@ import pytest
 from classifier.issue import ClosingChange
 from knowledge.reports.backlog import sweep_backlog
 from knowledge.storage.columns import now
-from knowledge.threads.release_table import Release, save_releases
+from knowledge.threads.releases import Release, save_releases
 from tests.knowledge.reports.stories import SHARD_REPORT, day, issue, stored
 
 SOLVED = (("sam", -399, "Set `THREADS=1` first."), ("user1", -398, "That worked, thanks!"))

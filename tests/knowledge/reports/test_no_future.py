@@ -5,7 +5,7 @@ from knowledge.labels.marks import mark_labels
 from knowledge.reports.backtest_result import BM25, OURS
 from knowledge.reports.timeline import SETTLES_AFTER_ISSUES, Timeline
 from knowledge.storage.lessons import Lesson, save_lesson
-from knowledge.threads.release_table import Release, save_comparison, save_releases
+from knowledge.threads.releases import Release, save_comparison, save_releases
 from knowledge.triage import triage
 from tests.knowledge.labels.project import labelled
 from tests.knowledge.reports.histories import (

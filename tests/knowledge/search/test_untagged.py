@@ -10,8 +10,7 @@ from sqlalchemy import func, select
 from typer.testing import CliRunner
 
 from bot.cli.main import app
-from knowledge.docs.importing import import_docs
-from knowledge.docs.index import index_docs
+from knowledge.docs.index import import_docs, index_docs
 from knowledge.docs.table import doc_sections
 from knowledge.history import Library
 from knowledge.learning import learn

@@ -6,9 +6,8 @@ from hypothesis import strategies as st
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from knowledge.threads.familiar import familiar_to
-from knowledge.threads.harmless import is_harmless
-from knowledge.threads.paragraphs import read_paragraphs
+from knowledge.threads.comments import read_paragraphs
+from knowledge.threads.harmless import familiar_to, is_harmless
 from tests.knowledge.threads.building import HOME, thread
 
 REPORT = """python 3.11, torch 2.4.1, numpy 2.0.1, CUDA 12.1

@@ -2,7 +2,7 @@ import pytest
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from knowledge.threads.own_fix import own_fix
+from knowledge.threads.resolution import own_fix
 
 ERROR = "```\nImportError: libGL.so.1: cannot open shared object file\n```\n\n"
 

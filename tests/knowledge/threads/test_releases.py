@@ -4,8 +4,15 @@ import pytest
 
 from classifier.facts import Fact, Report
 from classifier.issue import ClosingChange
-from knowledge.threads.release_table import Release, delete_releases, save_comparison, save_releases
-from knowledge.threads.releases import fixed_in, next_comparison, running_version
+from knowledge.threads.releases import (
+    Release,
+    delete_releases,
+    fixed_in,
+    next_comparison,
+    running_version,
+    save_comparison,
+    save_releases,
+)
 from tests.knowledge.threads.building import HOME
 
 

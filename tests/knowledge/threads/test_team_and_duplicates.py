@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from knowledge.threads.duplicates import duplicate_target
+from knowledge.threads.resolution import duplicate_target
 from knowledge.threads.team import Team, infer_team
 from tests.knowledge.threads.building import HOME, comment, thread
 

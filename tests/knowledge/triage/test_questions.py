@@ -1,6 +1,6 @@
 import pytest
 
-from knowledge.docs.importing import import_docs
+from knowledge.docs.index import import_docs
 from tests.knowledge.triage.project import ids, maintainer, reporter, thread
 
 FAQ = """# FAQ

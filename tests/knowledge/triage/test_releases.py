@@ -1,7 +1,7 @@
 import pytest
 
 from classifier.issue import ClosingChange
-from knowledge.threads.release_table import Release, save_releases
+from knowledge.threads.releases import Release, save_releases
 from tests.knowledge.triage.project import (
     SHARD_AGAIN,
     SHARD_REPORT,

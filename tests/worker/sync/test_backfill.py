@@ -8,7 +8,7 @@ from classifier.issue import ClosingChange
 from classifier.issue_json import IssueJson
 from knowledge.docs.table import stored_versions
 from knowledge.labels.marks import load_marks, mark_labels
-from knowledge.threads.release_table import load_releases
+from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
 from tests.support.fake_github.issue import PROJECT
 from worker.github.errors import RateLimitedError, RefusedError

@@ -9,7 +9,7 @@ from knowledge.docs.table import stored_versions
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
-from knowledge.threads.release_table import load_releases
+from knowledge.threads.releases import load_releases
 from tests.worker.sync.test_backfill import GUIDE
 from worker.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY

@@ -1,4 +1,4 @@
-from knowledge.threads.release_table import load_comparisons
+from knowledge.threads.releases import load_comparisons
 from worker.sync.comparisons import compare_with_releases
 
 

@@ -8,7 +8,7 @@ import pytest
 from graphql import parse, validate
 
 from knowledge.docs.table import stored_versions
-from knowledge.threads.release_table import load_releases
+from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
 from tests.worker.sync.test_backfill import GUIDE, add_issues, is_page_of_threads
 from tests.worker.sync.test_catch_up import rewind

@@ -1,6 +1,7 @@
-"""How people word each thing that they do in a thread, in English and Chinese, in lower case."""
+"""What one sentence of a thread does, judged by its wording in English or Chinese."""
 
 import re
+from enum import Flag, auto
 
 
 def _any(*alternatives: str, chinese: str = "(?!)") -> re.Pattern[str]:
@@ -28,7 +29,7 @@ _CHANGE = (
 )
 _VERSION = r"v?\d+\.\d+[\w.]*"
 
-FAILED = _any(
+_FAILED = _any(
     rf"{_NOT} (?:\w+ ){{0,3}}(?:work(?:s|ed|ing)?|help(?:s|ed)?|fix(?:ed)?|(?:re)?solved?|change anything)",
     r"still (?:\w+ ){0,2}(?:get|got|see|hav|fail|crash|hang|happen|occur|exist|persist|present|broken|there"
     r"|fac|experienc|unable|can't|cannot|no|the same|same|an issue|reproduc|show|throw|giv|stuck)\w*",
@@ -41,7 +42,7 @@ FAILED = _any(
     chinese="还是(?:不|报|会|一样|有|没|出|同)|仍然|依然|依旧|没有?(?:解决|效果|作用)|没用[，。啊]?$|未解决"
     "|不行|不管用|不起作用|无效|(?:同样|一样|相同)的(?:错|报错|问题)",
 )
-SOLVED = _any(
+_SOLVED = _any(
     r"(?:it|this|that|everything|all|which|\w+ (?:fix|workaround|solution|suggestion|methods?)) "
     r"(?:(?!only)\w+ ){0,2}work(?:s|ed)(?! (?:on|by|around|like this|only))",
     r"(?:work(?:s|ed|ing)?|runs?|running|boots?|builds?|fine|ok|good) (?:[\w.]+ ){0,5}(?:now|again)",
@@ -64,20 +65,22 @@ SOLVED = _any(
     chinese="解决了|已经?解决|问题解决|解决(?:办法|方法|方案)(?:是|如下|[:：])|可以了|好了|成功了|正常了"
     "|搞定|跑通了|没问题了|就行了|不报错了|可以(?:正常)?(?:运行|使用)了|亲测",
 )
-OVER = _any(
+_OVER = _any(
     rf"{_NOT} (?:\w+ )?(?:see|seen|get|have|happen|occur|appear|observ|reproduc|fac"
     r"|crash)\w* (?:\w+ ){0,3}any ?more",
     rf"(?:this|the) {_FAULT} (?:\w+ )?{_NOT} (?:occur|happen|appear)",
     r"(?:never|hasn't|has not) (?:happened|occurred|appeared|crashed) (?:again|since)",
 )
-WORKS = _any(
+_WORKS = _any(
     r"(?<!only )work(?:ed|s)(?! (?:on|by|around|only))|(?:is|are|be|to) working(?! on)"
     r"|(?:seems?|appears?) to work",
     r"successfully|(?:runs?|running|ran|builds?) (?:fine|ok|okay|correctly|perfectly|smoothly)",
     chinese="有效|有用|成功",
 )
-COMMAND = re.compile(r"(?:\$ )?(?:sudo|pip3?|conda|uv|export|apt(?:-get)?|yum|dnf|git|mount|unset|docker) \S")
-METHOD = _any(
+_COMMAND = re.compile(
+    r"(?:\$ )?(?:sudo|pip3?|conda|uv|export|apt(?:-get)?|yum|dnf|git|mount|unset|docker) \S"
+)
+_METHOD = _any(
     rf"(?:after|when i|(?<!can )i) {_CHANGE}(?<!see)(?<!try)(?<!run)|needed to|(?:a|my) workaround",
     r"(?:fixed|(?:re)?solved) (?:\w+ ){0,2}(?:by|after) \w+ing"
     r"|found the (?:root )?(?:cause|culprit|reason)(?=[:,] )",
@@ -94,7 +97,7 @@ METHOD = _any(
     chinese="原因是|原来是|发现是|是因为|改[成为]|换[成为了]|降[级到]|升级|重新?安?装|删[除掉]|加上|之?后就"
     "|通过|需要",
 )
-SHIPPED = _any(
+_SHIPPED = _any(
     r"(?:fixed|resolved|addressed|solved|implemented|(?<!was )added|corrected|landed)"
     r" (?:\w+ ){0,2}(?:in|by|with|since|as (?:part )?of|via|from|starting) (?:[\w-]+ ){0,4}"
     rf"(?:{_VERSION}|_ref_|pr|commit|main|master|develop|nightly|release|latest)",
@@ -113,8 +116,8 @@ SHIPPED = _any(
     r"_ref_ (?:\w+ ){0,2}(?:fix|fixes|resolves?|address(?:es)?|merged)",
     chinese="已经?(?:修复|修改|合入|合并|支持|更新|上传)|修复了",
 )
-UNSHIPPED = _any(rf"{_NOT} (?:\w+ ){{0,2}}(?:been|supported|available|merged|released|included|implemented)")
-VERDICT = _any(
+_UNSHIPPED = _any(rf"{_NOT} (?:\w+ ){{0,2}}(?:been|supported|available|merged|released|included|implemented)")
+_VERDICT = _any(
     rf"{_NOT} (?:\w+ ){{0,2}}(?:support(?:s|ed|ing)?|compatible|possible|implemented|planned)|unsupported",
     r"no (?:\w+ ){0,2}(?:plans?|support)|only support(?:s|ed)?|supports? only"
     r"|(?:is|are) (?:now |officially )?supported",
@@ -124,7 +127,7 @@ VERDICT = _any(
     r"support (?:\w+ ){0,3}(?:dropped|removed)|end of life",
     chinese="不支持|未支持|只支持|仅支持|是正常|正常现象|符合预期|没有计划|暂无计划",
 )
-ADVICE = _any(
+_ADVICE = _any(
     rf"(?:^|^@\S+ |[,:;] )(?:please |just |then |also |simply |first |maybe |or |so )*{_CHANGE}",
     r"you(?:'ll|'d| will| would)? (?:\w+ )?(?:can|could|should|need|must|have to|might|may|want to)",
     rf"(?:please|you|(?:is|need|you) to|should) (?:also |just |kindly )?{_CHANGE} ",
@@ -133,13 +136,13 @@ ADVICE = _any(
     chinese="可以|建议|请(?:使用|参考|尝试|安装|升级)|试试|试一?下|尝试|需要|参考|改[成为下]|换[成个]|升级"
     "|设置",
 )
-CAUSE = _any(
+_CAUSE = _any(
     r"because|due to|caused by|the reason|root cause|that(?:'s| is) why|(?:this|that|it|which) means"
     r"|indicates",
     rf"the {_FAULT} (?:here )?is|looks like (?:you|your)|^(?:yes|no|yeah|yep|correct|exactly)",
     chinese="因为|原因|由于|导致|是的|对的",
 )
-ACCEPTS = _any(
+_ACCEPTS = _any(
     r"(?:you are|you're|you were) (?:\w+ )?(?:right|correct)|makes? (?:\w+ )?sense"
     r"|(?:that|this) (?:\w+ )?explains?",
     r"got it|^(?:\w+\W+)?i see(?= what|\W*$|,)|understood|(?<!as )i understand(?! that)|^perfect"
@@ -148,13 +151,13 @@ ACCEPTS = _any(
     r"(?:all|it's|that's) clear|my (?:bad|mistake)",
     chinese="明白了?|了解|懂了|原来如此|原来是这样|知道了|清楚了",
 )
-OWNS_UP = _any(
+_OWNS_UP = _any(
     r"my (?:own )?(?:bad|mistake|fault)|user error|pebkac|false alarm|turn(?:s|ed) out (?:that|it|i|the|to)",
     r"i (?:\w+ )?(?:missed|overlooked|forgot|(?:didn't|did not) (?:realize|realise|notice)) (?:that|to|the)",
     chinese="我的(?:问题|错|锅)|是我|我(?:搞|弄|写)错",
 )
-THANKS = _any(r"thanks?|thx|thankyou|appreciated?|awesome|cheers", chinese="谢|好的|牛|赞")
-ENDORSES = _any(
+_THANKS = _any(r"thanks?|thx|thankyou|appreciated?|awesome|cheers", chinese="谢|好的|牛|赞")
+_ENDORSES = _any(
     r"as (?:\S+ ){1,2}(?:said|suggested|mentioned|pointed out|explained|noted)|@\S+ is (?:right|correct)",
     r"(?:this|that|above|'s) (?:\w+ )?is the (?:right |correct )?(?:fix|answer|solution|way)",
     r"(?:answer|solution|fix|workaround|suggestion) (?:above )?is (?:right|correct)"
@@ -175,7 +178,7 @@ _IS_RIGHT = (
     r"|the (?:(?:right|correct|recommended|official|proper) )?"
     r"(?:fix|answer|solution|workaround|approach|way(?: to \w+)?))"
 )
-# Narrower than ENDORSES: on these words alone, a stranger's code is repeated. Only assent may come before
+# Narrower than _ENDORSES: on these words alone, a stranger's code is repeated. Only assent may come before
 # them, since "that is the fix" may mean whatever does.
 VOUCHES = re.compile(
     rf"(?>{_ASSENT})*?"
@@ -194,12 +197,12 @@ RESERVATION = _any(
     rf"{_NOT}|no|but|however|although|if|whether|unless|maybe|might|doubt|instead|rather|claim\w*",
     chinese="[不但]|没(?!错)|如果",
 )
-ME_TOO = _any(
+_ME_TOO = _any(
     rf"(?:same|similar) (?:\w+ )?(?:{_FAULT}|here|question)|me too|any (?:updates?|news|progress)",
     rf"(?:also|too) (?:\w+ )?(?:facing|seeing|having|getting|experiencing|affected)|having this {_FAULT}",
     chinese=r"^\+1|同问|我也(?:是|遇到|有)|(?:同样|一样|相同)的?(?:错|报错|问题)",
 )
-STALE = _any(
+_STALE = _any(
     r"(?:as|(?:this|issue|ticket|thread)(?: \w+){0,3}) stale|stale (?:issues?|tickets?|bot|label)|^stale",
     r"inactiv\w+|no (?:\w+ )?(?:response|activity|updates?|reply|feedback)|not (?:responded|heard)",
     r"(?<!for the )lack of (?:\w+ )?(?:activity|response|updates?)|more than a year old"
@@ -207,14 +210,14 @@ STALE = _any(
     r"(?:i )?no longer (?:have|own|use)|gave up|giving up",
     chinese="长期未|长时间[未没]|未回复|自动关闭|没有回复",
 )
-RETEST = _any(
+_RETEST = _any(
     r"(?:try|check|test|retest|verify|see|seeing|reproduc\w+|exists?|persists?|occurs?) (?:[\w.]+ ){0,7}"
     r"(?:latest|newest|newer|recent)",
     r"(?:is|if) (?:this|it|the issue) (?:is )?still|do you still|still (?:an issue|relevant|need)",
     r"if (?:your|the|this) (?:issue|query|problem) (?:has been|is) (?:resolved|fixed)",
     chinese="(?:试|用)一?下?最新|最新版本?.{0,6}试",
 )
-PENDING = _any(
+_PENDING = _any(
     r"(?:will|'ll|let me|going to) (?:\w+ ){0,2}(?:check|look|investigate|get back|update you|reach|forward"
     r"|ask"
     r"|share|gather|talk|work|follow up|keep you|let you know|try|test|report back|pass|take a)",
@@ -222,38 +225,142 @@ PENDING = _any(
     r"(?:able to|can|could) (?:not )?repro\w*|(?:can't|cannot|couldn't) repro\w*",
     chinese="我们?(?:先|再|来|去)?(?:看|试|查|确认|排查)一?[下看试]|正在|稍等|尽快|后续",
 )
-REQUEST = _any(
+_REQUEST = _any(
     r"(?:please|(?:can|could|would) you|you to|you need to|kindly|recommend to|and) (?:\w+ )?(?:share"
     r"|provide|attach"
     r"|post|paste|send|confirm|clarify|elaborate|tell)",
     chinese="提供一?下|请提供|麻烦|贴一?下|发一?下",
 )
-CLOSES = _any(r"clos(?:e|ed|ing)", chinese="关闭")
-COURTESY = _any(
+_CLOSES = _any(r"clos(?:e|ed|ing)", chinese="关闭")
+_COURTESY = _any(
     r"^(?:hi|hello|hey|dear)(?: \S+)?\W*$|^@\S+\W*$|^cc|regards|hope|let (?:me|us) know|feel free|sorry"
     r"|apolog\w+",
     r"clos(?:e|ed|ing)|re-?open\w*|(?:open|file|create) a new|glad|good to (?:know|hear)|you're welcome",
     chinese="^[你您]好\\W*$|关闭|欢迎|抱歉",
 )
-QUESTION = re.compile(
+_QUESTION = re.compile(
     r"[?？]\W*$|[吗呢么]\W*$|请问|^(?:@\S+ )?(?:how (?:do|can|to)|(?:can|could|would) (?:you|any))"
 )
 # A success that is wished for or supposed is none.
-SUPPOSED = _any(
+_SUPPOSED = _any(
     r"if|whether|hope\w*|once (?:it|this)|until|unless"
     r"|(?:should|would|could|might|may|will|must|(?:needs?|has|have|yet) to) be",
     rf"{_NOT} (?:\w+ ){{0,2}}(?:sure|know|think)|i guess|used to|previously|before|how (?:to|did|you)"
     r"|supposed to|wish|trying to",
     chinese="如果|是否|希望|怎么|如何|之前",
 )
-DOUBTED = _any(r"if|whether|hope\w*|once|until|unless", chinese="如果|是否|希望")
-EXCEPT = re.compile(r"\b(?:but|however|although|though|except|whereas|while)\b|但|不过", re.ASCII)
-TROUBLE = _any(rf"{_NOT}|fail\w*|crash\w*|hangs?|{_FAULT}|broken|still", chinese="错|不|问题")
-REPORTS = _any(
+_DOUBTED = _any(r"if|whether|hope\w*|once|until|unless", chinese="如果|是否|希望")
+_EXCEPT = re.compile(r"\b(?:but|however|although|though|except|whereas|while)\b|但|不过", re.ASCII)
+_TROUBLE = _any(rf"{_NOT}|fail\w*|crash\w*|hangs?|{_FAULT}|broken|still", chinese="错|不|问题")
+_REPORTS = _any(
     r"(?:following|this|these|below|new|another|an|different) (?:\w+ )?(?:errors?|problem)(?=:|\W*$| occurs)",
     r"(?:i|it|but) (?:\w+ )?(?:fails?|failed|crashes|hangs|complain\w+|cannot|can't)"
     r"|gives? (?:\w+ ){0,3}errors?",
     chinese="报错[:：如]|又报|又出现",
 )
-SUGGESTS = _any("you|try|maybe|perhaps", chinese="试")
-ANOTHER = _any(r"new|another|different|unrelated|separate", chinese="新的|另")
+_SUGGESTS = _any("you|try|maybe|perhaps", chinese="试")
+_ANOTHER = _any(r"new|another|different|unrelated|separate", chinese="新的|另")
+# Longer sentences that thank or close go on to say something.
+COURTESY_CHARACTERS = 90
+
+
+class Cue(Flag):
+    NONE = 0
+    SOLVED = auto()  # "it works now"
+    WORKS = auto()  # "X works": a success, or just a detail of the report
+    FAILED = auto()  # "still the same error"
+    METHOD = auto()  # "I had to remove X"
+    SHIPPED = auto()  # "fixed in 2.4"
+    VERDICT = auto()  # "that card is not supported"
+    ADVICE = auto()  # "set X"
+    CAUSE = auto()  # "this is because"
+    OWNS_UP = auto()  # "my mistake"
+    ACCEPTS = auto()  # "that explains it"
+    THANKS = auto()
+    ENDORSES = auto()  # "as X suggested"
+    ASKS = auto()
+    REQUESTS = auto()  # "please share the log"
+    TROUBLE = auto()  # "I get this error"
+    ME_TOO = auto()
+    STALE = auto()  # "closing, as there was no response"
+    RETEST = auto()  # "please try the latest release"
+    PENDING = auto()  # "we are looking into it"
+    COURTESY = auto()  # greetings, "hope this helps", "closing this"
+    CLOSES = auto()
+    STATES = auto()  # says something, rather than asking or managing the thread
+
+
+_UNCONDITIONAL = (
+    (Cue.THANKS, _THANKS),
+    (Cue.ME_TOO, _ME_TOO),
+    (Cue.STALE, _STALE),
+    (Cue.RETEST, _RETEST),
+    (Cue.PENDING, _PENDING),
+    (Cue.COURTESY, _COURTESY),
+    (Cue.CLOSES, _CLOSES),
+    (Cue.TROUBLE, _REPORTS),
+)
+_WHEN_STATED = (
+    (Cue.METHOD, _METHOD),
+    (Cue.VERDICT, _VERDICT),
+    (Cue.CAUSE, _CAUSE),
+    (Cue.ACCEPTS, _ACCEPTS),
+    (Cue.OWNS_UP, _OWNS_UP),
+    (Cue.ENDORSES, _ENDORSES),
+    (Cue.ENDORSES, VOUCHES),
+)
+MANAGES = Cue.STALE | Cue.RETEST | Cue.PENDING | Cue.COURTESY | Cue.THANKS | Cue.ME_TOO
+
+
+def read_sentence(sentence: str) -> Cue:
+    """`sentence` is in lower case, with `_ref_` for a reference to an issue, pull request or commit."""
+    cues = _matching(_UNCONDITIONAL, sentence)
+    is_request = bool(_REQUEST.search(sentence))
+    if is_request or _QUESTION.search(sentence):
+        cues |= Cue.ASKS | Cue.REQUESTS if is_request else Cue.ASKS
+    else:
+        cues |= _matching(_WHEN_STATED, sentence) | _outcome(sentence)
+    if Cue.VERDICT in cues and re.search(
+        r"\b(?:confirm|check|see|sure|know) (?:if|whether)\b|^while\b", sentence
+    ):
+        cues &= ~Cue.VERDICT
+    managing = cues & MANAGES
+    if len(sentence) > COURTESY_CHARACTERS:
+        managing &= ~(Cue.COURTESY | Cue.THANKS)
+    is_own_question = Cue.ASKS in cues and not _SUGGESTS.search(sentence)
+    if not (managing or is_request or is_own_question) and (
+        _ADVICE.search(sentence) or _COMMAND.match(sentence)
+    ):
+        cues |= Cue.ADVICE
+    return cues if managing or Cue.ASKS in cues else cues | Cue.STATES
+
+
+def _matching(patterns: tuple[tuple[Cue, re.Pattern[str]], ...], sentence: str) -> Cue:
+    cues = Cue.NONE
+    for cue, pattern in patterns:
+        if pattern.search(sentence):
+            cues |= cue
+    return cues
+
+
+def _outcome(sentence: str) -> Cue:
+    """What follows a "but" has the last word, unless it is about another problem."""
+    first, *rest = _EXCEPT.split(sentence)
+    last = rest[-1] if rest and not _ANOTHER.search(rest[-1]) else ""
+    cues = _clause_outcome(last) or _clause_outcome(first)
+    if _TROUBLE.search(last) and not _SOLVED.search(last):
+        return cues & ~(Cue.SOLVED | Cue.WORKS)
+    return cues
+
+
+def _clause_outcome(clause: str) -> Cue:
+    if not clause or _DOUBTED.search(clause):
+        return Cue.NONE
+    if _OVER.search(clause):
+        return Cue.SOLVED
+    if _FAILED.search(clause):
+        return Cue.FAILED
+    cues = _matching(((Cue.SOLVED, _SOLVED), (Cue.WORKS, _WORKS)), clause)
+    if cues and _SUPPOSED.search(clause):
+        cues = Cue.NONE
+    return cues | Cue.SHIPPED if _SHIPPED.search(clause) and not _UNSHIPPED.search(clause) else cues

@@ -1,0 +1,305 @@
+"""How a thread responded to each comment that offered something, and so who stands behind that comment."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+
+from classifier.issue import Comment
+from knowledge.threads.comments import Paragraph, ParsedComment, kind_of, read_sentences, tells_solution
+from knowledge.threads.cues import RESERVATION, VOUCHES, WARNS, Cue
+
+OFFERS = Cue.ADVICE | Cue.SHIPPED | Cue.VERDICT | Cue.CAUSE
+# How many comments back a reply can be about, if it names somebody and if it does not.
+_NAMED_REACH = 50
+_REACH = 8
+_NEXT = 2
+_BRIEF_WORDS = 25
+_ALIKE = 0.15
+_TERM = re.compile(
+    r"(?<![@\w])[a-z][a-z0-9]{3,}|(?<=_)[a-z]{3,}|\d+\.\d+|\d{3,}|[\u4e00-\u9fff]{2}", re.ASCII
+)
+_COMMON_STEMS = frozenset(
+    {"this", "that", "with", "have", "thank", "work", "works", "worke", "worki", "issue", "probl", "error"}
+    | {"your", "from", "when", "then", "will", "after", "using", "fixed", "solve", "resol", "https", "there"}
+)
+
+# Among more, thanks do not tell which one it was.
+_FEW_OFFERS = 3
+
+_CODE = re.compile(r"```\w*\n(.*?)```|`([^`]+)`", re.DOTALL)
+_ITS_OWN = Cue.ADVICE | Cue.METHOD | Cue.SHIPPED | Cue.CAUSE | Cue.ASKS
+
+
+@dataclass(slots=True)
+class Response:
+    follows_up: bool  # it answers a further question of the reporter's, not the issue
+    answered: bool = False  # by the reporter, as are the next five
+    worked: bool = False
+    failed: bool = False
+    accepted: bool = False
+    thanked: bool = False
+    pressed_on: bool = False
+    endorsed: bool = False  # by the team
+    helped: set[str] = field(default_factory=set)  # other users
+    confirmations: list[ParsedComment] = field(default_factory=list)  # by the reporter and the team
+
+
+class Backing(Enum):
+    OWN_SOLUTION = "the reporter tells how they solved it"
+    WORKED = "the reporter confirmed that it worked"
+    ACCEPTED = "the reporter accepted the answer"
+    ENDORSED = "a maintainer endorsed it"
+    SHIPPED = "it says that the project has fixed this"
+    VERDICT = "a maintainer says that this is unsupported or intended"
+    HELPED = "other users say that it worked"
+    THANKED = "the reporter thanked its author"
+    WORKED_FOR_AUTHOR = "its author says that it worked for them"
+    ONLY_ADVICE = "a maintainer gave this advice, and nobody objected"
+    NONE = "it reads like the answer, but nobody confirmed it"
+
+
+CONFIRMED = (Backing.OWN_SOLUTION, Backing.WORKED, Backing.ACCEPTED, Backing.ENDORSED)
+# Enough for a maintainer's comment.
+OFFICIAL = (Backing.SHIPPED, Backing.VERDICT, Backing.THANKED, Backing.ONLY_ADVICE)
+
+
+def find_responses(comments: Sequence[ParsedComment], reporter: str) -> dict[int, Response]:
+    """An entry for each comment that offers the reporter something."""
+    responses: dict[int, Response] = {}
+    for position, comment in enumerate(comments):
+        earlier = comments[max(0, position - _NAMED_REACH) : position]
+        offers = [other for other in earlier if other.index in responses and other.author != comment.author]
+        if not _repeats_success(comment, earlier) and (subject := _subject(comment, offers, earlier)):
+            _record(responses[subject.index], subject, comment)
+        if _offers(comment) and not _is_aside(comment, earlier, reporter):
+            responses[comment.index] = Response(follows_up=bool(responses) and _has_just_asked(earlier))
+    return responses
+
+
+def stems(text: str) -> set[str]:
+    return {term[:5] for term in _TERM.findall(text.lower())} - _COMMON_STEMS
+
+
+def backing_of(comment: ParsedComment, response: Response | None, offers: int) -> Backing:
+    """The strongest. `offers` counts the thread's comments that offer the reporter something."""
+    if comment.role == "reporter" and tells_solution(comment) and not comment.says(Cue.TROUBLE):
+        return Backing.OWN_SOLUTION
+    if response is None:
+        return Backing.NONE
+    kind, is_team = kind_of(comment), comment.role == "team"
+    holds = {
+        Backing.WORKED: response.worked,
+        Backing.ACCEPTED: response.accepted,
+        Backing.ENDORSED: response.endorsed,
+        Backing.SHIPPED: comment.says(Cue.SHIPPED) and kind != "fix" and not comment.says(Cue.TROUBLE),
+        Backing.VERDICT: is_team and kind == "verdict",
+        Backing.HELPED: response.helped,
+        Backing.THANKED: response.thanked and not response.pressed_on and offers <= _FEW_OFFERS,
+        Backing.WORKED_FOR_AUTHOR: tells_solution(comment),
+        Backing.ONLY_ADVICE: is_team and kind == "fix" and offers == 1 and not response.answered,
+    }
+    return next((backing for backing, is_so in holds.items() if is_so), Backing.NONE)
+
+
+def is_edited_since(comment: Comment, reply: Comment) -> bool:
+    """An edit without a date may have come at any time."""
+    written, changed = comment.created_at, comment.updated_at
+    if not (comment.edited or (written and changed and changed > written)):
+        return False
+    return not (changed and reply.created_at) or changed >= reply.created_at
+
+
+def unendorsed_text(comment: ParsedComment, comments: Sequence[ParsedComment]) -> str:
+    """
+    The part of a comment that the team has not called right. An endorsement must leave no doubt which comment
+    it means, and a later warning takes it back. One that repeats just the code leaves the words around it.
+    """
+    for reply in reversed(comments):
+        if not reply.is_vouched_for or reply.index <= comment.index:
+            continue
+        if WARNS.search(_words(reply)):
+            break
+        if not approves(reply) or is_edited_since(comment.raw, reply.raw):
+            continue
+        if not reply.has_code and _candidates(reply, comments) == [comment.index]:
+            return ""
+        if (code := _code(comment.own_text)) and code in (_code(reply.own_text), _quoted_code(reply)):
+            return _CODE.sub(" it ", comment.raw.body)
+    return comment.raw.body
+
+
+def approves(reply: ParsedComment) -> bool:
+    """Beside advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
+    words = _words(reply)
+    if not (vouches := VOUCHES.match(words)) or RESERVATION.search(words):
+        return False
+    goes_on = any(cues & _ITS_OWN for _, cues in read_sentences(words[vouches.end() :].lstrip(", ")))
+    links_elsewhere = "_ref_" in words or ("_link_" in words and reply.replies_to is None)
+    return not (goes_on or links_elsewhere)
+
+
+def _offers(comment: ParsedComment) -> bool:
+    if comment.role == "reporter" or _only_approves(comment):
+        return False
+    if tells_solution(comment) or comment.says(Cue.SHIPPED | Cue.VERDICT):
+        return True
+    complains = comment.role == "stranger" and comment.says(Cue.ME_TOO | Cue.FAILED | Cue.TROUBLE)
+    if comment.says(Cue.REQUESTS) and not comment.says(Cue.ADVICE):
+        return False
+    if comment.says(Cue.STALE) or (complains and not comment.says(Cue.ADVICE | Cue.CAUSE)):
+        return False
+    states = comment.substance > 0 or comment.has_code
+    return comment.says(OFFERS) or (states and not comment.says(Cue.ASKS | Cue.PENDING | Cue.RETEST))
+
+
+def _only_approves(comment: ParsedComment) -> bool:
+    """Saying that somebody else's fix is right, and should be used, offers nothing new."""
+    return approves(comment) and not comment.has_code
+
+
+def _repeats_success(comment: ParsedComment, earlier: Sequence[ParsedComment]) -> bool:
+    """What was said after the problem was solved did not solve it."""
+    own = [other for other in earlier if other.author == comment.author]
+    is_done = bool(own) and own[-1].outcome == Cue.SOLVED and not own[-1].says(Cue.TROUBLE | Cue.FAILED)
+    return is_done and comment.outcome == Cue.SOLVED
+
+
+def _has_just_asked(earlier: Sequence[ParsedComment]) -> bool:
+    last = earlier[-1]
+    return last.role == "reporter" and last.says(Cue.ASKS) and not last.says(Cue.FAILED | Cue.TROUBLE)
+
+
+def _is_aside(comment: ParsedComment, earlier: Sequence[ParsedComment], reporter: str) -> bool:
+    """An answer to a passer-by's own question."""
+    addressed = [
+        other for other in earlier if other.index == comment.replies_to or other.author in comment.mentions
+    ]
+    return reporter not in comment.mentions and any(
+        other.role == "stranger" and other.author != comment.author and not other.says(Cue.ME_TOO | OFFERS)
+        for other in addressed[-1:]
+    )
+
+
+def _subject(
+    reply: ParsedComment, offers: Sequence[ParsedComment], earlier: Sequence[ParsedComment]
+) -> ParsedComment | None:
+    """The offer that a reply quotes, else the last by whom it names, else the last."""
+    if reply.replies_to is not None:
+        return next((offer for offer in offers if offer.index == reply.replies_to), None)
+    named = [offer for offer in offers if offer.author in reply.mentions]
+    if not named and reply.mentions & {comment.author for comment in earlier}:
+        return None
+    near = named or [offer for offer in offers if reply.index - offer.index <= _REACH]
+    own_last = max((comment.index for comment in earlier if comment.author == reply.author), default=-1)
+    fresh = [offer for offer in near if offer.index > own_last]
+    pool = (
+        [offer for offer in fresh if offer.says(OFFERS)]
+        or [offer for offer in fresh if offer.has_code]
+        or fresh
+    )
+    if reply.outcome == Cue.SOLVED and (tells_solution(reply) or reply.substance > _BRIEF_WORDS):
+        # Whoever says what they did has confirmed only advice that said the same.
+        advice = [offer for offer in pool or near if offer.says(OFFERS) or offer.has_code]
+        alike = max(reversed(advice), key=lambda offer: _overlap(offer, reply), default=None)
+        return alike if alike and _credits(reply, alike) else None
+    if pool or named:
+        return (pool or named)[-1]
+    # Thanks long after may be for anything; a late "it works" or "it does not" is about the last advice.
+    is_next = (
+        bool(near)
+        and reply.outcome
+        and all(r.author == reply.author for r in earlier if r.index > near[-1].index)
+    )
+    return near[-1] if is_next else None
+
+
+def _credits(reply: ParsedComment, offer: ParsedComment) -> bool:
+    if reply.says(Cue.FAILED):
+        return False
+    is_addressed = offer.author in reply.mentions or offer.index == reply.replies_to
+    if is_addressed and reply.says(Cue.THANKS) and offer.says(Cue.SHIPPED):
+        return True
+    return _overlap(offer, reply) >= (_ALIKE if is_addressed or reply.says(Cue.THANKS) else 2 * _ALIKE)
+
+
+def _record(response: Response, subject: ParsedComment, reply: ParsedComment) -> None:
+    approval = Cue.ENDORSES if reply.role == "team" else Cue.SOLVED | Cue.ACCEPTS
+    if reply.role != "stranger" and (reply.says(approval) or reply.outcome & approval):
+        response.confirmations.append(reply)
+    if reply.role == "reporter":
+        response.answered = True
+        if reply.outcome:
+            response.worked, response.failed = reply.outcome == Cue.SOLVED, reply.outcome == Cue.FAILED
+        is_content = not reply.says(Cue.FAILED | Cue.TROUBLE)
+        is_brief = reply.substance < _BRIEF_WORDS and not _attaches(reply)
+        response.accepted |= reply.says(Cue.ACCEPTS) and is_content and not reply.says(Cue.ASKS)
+        response.thanked |= reply.says(Cue.THANKS | Cue.ACCEPTS) and is_content and is_brief
+        response.pressed_on = reply.says(Cue.ASKS | Cue.TROUBLE | Cue.PENDING) or not (
+            response.thanked or response.accepted or is_brief
+        )
+    elif reply.role == "team":
+        response.endorsed |= reply.says(Cue.ENDORSES) and not reply.says(Cue.FAILED | Cue.REQUESTS)
+    elif reply.outcome == Cue.SOLVED and _vouches(reply, subject):
+        response.helped.add(reply.author)
+
+
+def _vouches(reply: ParsedComment, offer: ParsedComment) -> bool:
+    """In a long thread many tell of their own success; it counts only if they credit a remedy for it."""
+    is_remedy = offer.says(Cue.ADVICE) or tells_solution(offer) or offer.has_code
+    is_addressed = reply.replies_to is not None or offer.author in reply.mentions
+    is_brief = reply.substance <= _BRIEF_WORDS and not reply.says(Cue.ASKS | Cue.TROUBLE | Cue.FAILED)
+    is_next = reply.index - offer.index <= _NEXT and (reply.says(Cue.THANKS) or not tells_solution(reply))
+    if not offer.is_vouched_for and is_edited_since(offer.raw, reply.raw):
+        return False
+    return is_remedy and is_brief and (is_addressed or (is_next and not offer.says(Cue.ASKS)))
+
+
+def _attaches(reply: ParsedComment) -> bool:
+    """Thanks under a log or a screenshot is only politeness."""
+    return "](" in reply.raw.body or any(paragraph.kind == "code" for paragraph in reply.paragraphs)
+
+
+def _overlap(offer: ParsedComment, reply: ParsedComment) -> float:
+    """The share of the reply's terms that the offer has too; a long offer shares some by chance."""
+    offered, replied = stems(offer.own_text), stems(reply.own_text)
+    return len(offered & replied) / max(len(replied), len(offered) / 4, 1)
+
+
+def _code(text: str) -> list[str]:
+    return " ".join(block or span for block, span in _CODE.findall(text)).split()
+
+
+def _quoted_code(reply: ParsedComment) -> list[str]:
+    """Beside code of its own, a reply approves of that instead."""
+    lines = [] if reply.has_code else _lines(p for p in reply.paragraphs if p.kind == "quote")
+    return _code("\n".join(lines)) or " ".join(lines).split()
+
+
+def _words(reply: ParsedComment) -> str:
+    return "\n".join(sentence for sentence, _ in reply.sentences)
+
+
+def _candidates(reply: ParsedComment, comments: Sequence[ParsedComment]) -> list[int]:
+    """The comments that a reply may be about: what it quotes whole or links, else whom it names, else any."""
+    earlier = [other for other in comments if other.index < reply.index]
+    if quoted := _lines(paragraph for paragraph in reply.paragraphs if paragraph.kind == "quote"):
+        return [other.index for other in earlier if _lines(other.paragraphs) == quoted]
+    if reply.replies_to is not None:
+        return [reply.replies_to]
+    # A bot's comment and a hidden one are no comments, but may be meant as well.
+    indexes = (
+        [r.index for r in earlier if r.author in reply.mentions] if reply.mentions else range(reply.index)
+    )
+    confirmations = {other.index for other in earlier if _only_confirms(other)}
+    return [index for index in indexes if index not in confirmations]
+
+
+def _lines(paragraphs: Iterable[Paragraph]) -> list[str]:
+    lines = (line.lstrip("> ").rstrip() for paragraph in paragraphs for line in paragraph.text.split("\n"))
+    return [line for line in lines if line]
+
+
+def _only_confirms(comment: ParsedComment) -> bool:
+    adds_something = comment.has_code or comment.says(Cue.METHOD | Cue.ADVICE | Cue.ASKS)
+    return comment.role == "reporter" and comment.outcome == Cue.SOLVED and not adds_something
