@@ -1,9 +1,15 @@
+import gc
+from functools import cache
+
+import jwt
 import pytest
 from hypothesis import HealthCheck, settings
 
+from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name
 from tests.support import programs
+from tests.support.databases import sqlite_in
 from tests.support.fake_github import FakeGitHub
 
 settings.register_profile(
@@ -15,11 +21,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# With torch and every test loaded, a full collection takes most of a second.
+gc.set_threshold(20_000, 10, 100)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def remembered_results():
+    """Within a run, the real model embeds a list of texts once, and a private key is validated once."""
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    embed = cache(embedder.embed)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(embedder, "embed", lambda texts: embed(tuple(texts)).copy())
+        patch.setattr(jwt.algorithms, "load_pem_private_key", cache(jwt.algorithms.load_pem_private_key))
+        yield
 
 
 @pytest.fixture
 def engine(tmp_path):
-    engine = open_database(f"sqlite:///{tmp_path}/knownfix.db")
+    engine = open_database(sqlite_in(tmp_path))
     yield engine
     engine.dispose()
 
@@ -40,7 +59,7 @@ def redis_server():
 def any_engine(request, tmp_path):
     """For the storage contract, which both databases must keep."""
     if request.param == "sqlite":
-        url = f"sqlite:///{tmp_path}/knownfix.db"
+        url = sqlite_in(tmp_path)
     else:
         url = request.getfixturevalue("postgres").new_database()
     engine = open_database(url)

@@ -14,6 +14,7 @@ from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.jobs import MAX_BACKOFF_SECONDS, QUEUES, jobs
 from knowledge.storage.repositories import find_by_github_id
+from tests.support.databases import sqlite_in
 from worker import kinds
 from worker.config import Config
 from worker.context import Context
@@ -40,6 +41,8 @@ class Service:
         self.pick = picker(JOB_ORDER)
         unset = {"DATABASE_URL": None, "REDIS_URL": None}
         config = Config(home=home, admin_token=ADMIN_TOKEN, **unset | github.environment() | settings)
+        if not config.database_url:
+            sqlite_in(home)
         self.context = Context(config)
         self.app = create_app(self.context)
         self.client = self.app.test_client()

@@ -1,6 +1,7 @@
 """What every request passes through: the log, faults, authentication and quotas."""
 
 import time
+from functools import cache
 
 from flask import Flask, g, jsonify, request
 from werkzeug.exceptions import HTTPException
@@ -13,9 +14,11 @@ from tests.support.fake_github.world import RefusalError
 API_VERSIONS = ("2022-11-28", "2026-03-10")
 
 
-def create_gateway(github):
+@cache
+def create_gateway(enterprise):
+    """Shared, since its routes are slow to compile. Each request brings its fake in `environ["github"]`."""
     gateway = Flask(__name__)
-    prefix = "/api/v3" if github.world.enterprise else ""
+    prefix = "/api/v3" if enterprise else ""
     gateway.register_blueprint(web.routes)
     gateway.register_blueprint(graphql.routes, url_prefix=prefix.removesuffix("/v3"))
     gateway.register_blueprint(app.routes, url_prefix=prefix)
@@ -24,7 +27,7 @@ def create_gateway(github):
             gateway.register_blueprint(
                 module.routes, name=f"{module.routes.name}_by_{name}", url_prefix=f"{prefix}/{address}"
             )
-    gateway.before_request(lambda: _serve(gateway, github))
+    gateway.before_request(lambda: _serve(gateway, request.environ["github"]))
     return gateway
 
 

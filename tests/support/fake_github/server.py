@@ -45,10 +45,11 @@ class FakeGitHub:
         # `quotas["core"].leave(0, resets_in=2)` is the primary rate limit. All callers share them.
         self.quotas = {} if enterprise else {"core": Quota(), "graphql": Quota()}
         self._taken = 0
-        self._server.app = self.gateway = create_gateway(self)
+        self.gateway = create_gateway(enterprise)
+        self._server.app = lambda environ, respond: self.gateway(environ | {"github": self}, respond)
 
     def __enter__(self):
-        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True)
+        self._thread = threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True)
         self._thread.start()
         return self
 

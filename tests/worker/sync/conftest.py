@@ -8,6 +8,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.jobs import Job, jobs
 from knowledge.storage.repositories import find_by_github_id, update_repository
+from tests.support.databases import sqlite_in
 from tests.support.fake_github import FakeGitHub
 from worker.config import Config
 from worker.context import Context
@@ -82,7 +83,7 @@ def last_week(github):
 @pytest.fixture
 def bot(github, project, tmp_path):
     github.install(project)
-    database = {"DATABASE_URL": f"sqlite:///{tmp_path}/knownfix.db"}
+    database = {"DATABASE_URL": sqlite_in(tmp_path)}
     bot = Bot(Context(Config(home=tmp_path, **github.environment(), **database)), project)
     bot.reconcile()
     yield bot
