@@ -4,6 +4,10 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 TORCH := $(shell grep '^torch==' constraints.txt)
 LOWEST_TORCH := $(shell grep -o 'torch>=[0-9.]*' pyproject.toml | tr '>' =)
 LOWEST := .cache/lowest
+LOWEST_INSTALL := $(BIN)/uv pip install --quiet --python $(LOWEST) --constraint constraints-lowest.txt
+# One process per core, each with one thread. The tests start many more, which need cached bytecode.
+PYTEST_ENV := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 # Between them they use every library that pyproject.toml names.
 LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/classifier/test_inspect_command.py \
@@ -20,13 +24,18 @@ LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/system/test_first_reports.py \
 	tests/worker/test_config.py
 
-.PHONY: run test lint lowest faults bench constraints
+.PHONY: run test test-system test-all lint lowest faults bench constraints constraints-lowest
 
 run: .venv/service-installed
 	$(BIN)/knownfix serve
 
 test: .venv/tools-installed
-	$(BIN)/pytest
+	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) --ignore tests/system
+
+test-system: .venv/tools-installed
+	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) tests/system
+
+test-all: test test-system
 
 lint: .venv/tools-installed
 	$(BIN)/ruff check .
@@ -34,9 +43,8 @@ lint: .venv/tools-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# uv compiles no bytecode, and the tests start many processes.
 lowest: $(LOWEST)/installed
-	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest --exitfirst $(LOWEST_TESTS)
+	$(PYTEST_ENV) $(LOWEST)/bin/pytest $(PARALLEL) --exitfirst $(LOWEST_TESTS)
 
 faults: .venv/tools-installed
 	FAULT_ISSUES=1000 $(BIN)/pytest --timeout=0 --capture=no tests/system/test_nothing_lost_or_doubled.py tests/system/test_without_the_broker.py
@@ -50,6 +58,11 @@ bench: .venv/tools-installed
 
 constraints:
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt
+
+constraints-lowest:
+	: > constraints-lowest.txt
+	$(MAKE) $(LOWEST)/installed
+	$(BIN)/uv pip freeze --quiet --python $(LOWEST) --exclude-editable | sed 's/+cpu$$//' > constraints-lowest.txt
 
 # The CPU build spares gigabytes. Where neither pip nor uv can get it, the next step takes the usual one.
 cpu_build = $(@D)/bin/pip install --quiet --no-deps '$(1)+cpu' 2>/dev/null \
@@ -72,9 +85,9 @@ cpu_build = $(@D)/bin/pip install --quiet --no-deps '$(1)+cpu' 2>/dev/null \
 	touch $@
 
 # The test tools come second, since they have no lower bounds.
-$(LOWEST)/installed: .venv/torch-tried pyproject.toml
+$(LOWEST)/installed: .venv/torch-tried pyproject.toml constraints-lowest.txt
 	$(PYTHON) -m venv --clear $(@D)
 	$(call cpu_build,$(LOWEST_TORCH))
-	$(BIN)/uv pip install --quiet --python $(@D) --resolution lowest-direct --requirement pyproject.toml
-	$(BIN)/uv pip install --quiet --python $(@D) --editable '.[test]'
+	$(LOWEST_INSTALL) --resolution lowest-direct --requirement pyproject.toml
+	$(LOWEST_INSTALL) --editable '.[test]'
 	touch $@
