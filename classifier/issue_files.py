@@ -1,4 +1,4 @@
-"""Reading issues from the files that people give us."""
+"""Reads issues from a file or a paste: a report, or a JSON export, perhaps gzipped. Tables are refused."""
 
 import csv
 import gzip
@@ -26,50 +26,6 @@ SMALL_FILE_BYTES = 64 * 1024**2
 CHUNK_BYTES = 1024**2
 GZIP_MAGIC = b"\x1f\x8b"
 
-
-class UnreadableInputError(ValueError):
-    """Says which file or line, and why."""
-
-
-def read_text(file: str, name: str) -> str:
-    """`-` is standard input, and `name` is what errors call the file. Every line end becomes LF."""
-    try:
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-            data = _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
-        if data.startswith(GZIP_MAGIC):
-            data = _unpacked(data, name)
-        # The standard library's rule for JSON also covers the UTF-16 that PowerShell's `>` writes.
-        return unix_line_ends(data.decode(json.detect_encoding(data)))
-    except UnicodeDecodeError as error:
-        line = unix_line_ends(error.object[: error.start].decode(error.encoding)).count("\n") + 1
-        raise UnreadableInputError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from error
-    except (OSError, EOFError, zlib.error) as error:
-        raise UnreadableInputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _unpacked(packed: bytes, name: str) -> bytes:
-    stream = gzip.GzipFile(fileobj=BytesIO(packed))
-    plausible = max(SMALL_FILE_BYTES, MAX_PACKING_RATIO * len(packed))
-    if plausible > MAX_FILE_BYTES:
-        return _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
-    refusal = f"{name}: unpacks to over {MAX_PACKING_RATIO} times its size; if that is right, unpack it first"
-    return _read_at_most(stream, plausible, refusal)
-
-
-def _read_at_most(stream: IO[bytes] | gzip.GzipFile, limit: int, refusal: str) -> bytes:
-    """In pieces, since `read(limit)` allocates the whole limit."""
-    kept = BytesIO()
-    while chunk := stream.read(CHUNK_BYTES):
-        kept.write(chunk)
-        if kept.tell() > limit:
-            raise UnreadableInputError(refusal)
-    return kept.getvalue()
-
-
-def _too_large(name: str) -> str:
-    return f"{name}: larger than {MAX_FILE_BYTES // 1024**3} GiB; split it"
-
-
 SAMPLE_CHARACTERS = 100_000
 ROWS_ABOVE_A_HEADER = 4
 DELIMITERS = ",;\t"
@@ -89,70 +45,6 @@ _STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
 _WORDS = re.compile(r'^[^\s\[\]{}",\ufeff]', re.MULTILINE)
 _GH_LIST_ROW = re.compile(r"\s*\d+\t(?:OPEN|CLOSED)\t")
 
-
-def is_json_export(text: str, *, named_as_report: bool) -> bool:
-    """Its first object is an issue. An export that is cut short or broken counts, so that it is refused."""
-    if not (opening := _FIRST_OBJECT.match(text)):
-        return bool(_NO_ISSUES.match(text))
-    try:
-        first, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.end())
-    except json.JSONDecodeError as error:
-        first = dict.fromkeys(_KEY.findall(text, opening.end(), error.pos))
-    except (RecursionError, ValueError):
-        return False
-    if not (_is_issue(first, named_as_report) or wraps_issues(first)):
-        return False
-    # Words beside one issue are a report about it; beside several, a prompt or a stray message.
-    return bool(_TWO_NUMBERS.match(text)) or not _WORDS.search(_STRING.sub('""', text))
-
-
-def wraps_issues(record: dict[str, Any]) -> bool:
-    """As a search's or GraphQL's answer does, at any depth."""
-    inside = list(record.values())
-    while inside:
-        value = inside.pop()
-        if isinstance(value, list):
-            inside += value[:1]
-        elif isinstance(value, dict):
-            if "title" in value and not value.keys().isdisjoint(("number", "body")):
-                return True
-            inside += value.values()
-    return False
-
-
-def _is_issue(record: dict[str, Any], named_as_report: bool) -> bool:
-    names = set(map(_plain_name, record))
-    if "title" in names and (names & _WEAK_FIELDS or not named_as_report):
-        return True
-    return bool(names & _OWN_FIELDS) and (len(names & _FIELDS) > 1 or names <= _OWN_FIELDS)
-
-
-def is_table_export(text: str) -> bool:
-    """A header names an issue's fields and most rows fit it; or it is the plain output of `gh issue list`."""
-    sample = text[:SAMPLE_CHARACTERS]
-    return bool(_GH_LIST_ROW.match(sample)) or any(_is_table(sample, mark) for mark in DELIMITERS)
-
-
-def _is_table(sample: str, delimiter: str) -> bool:
-    rows = filter(any, csv.reader(StringIO(sample), delimiter=delimiter, skipinitialspace=True))
-    for above, row in enumerate(islice(rows, ROWS_ABOVE_A_HEADER + 1)):
-        if row[0].startswith(("# ", "```")):
-            return False
-        names = set(map(_plain_name, row))
-        # Under other words, a `title,body` is more likely the data set that a report is about.
-        if names & _TITLE_COLUMNS and len(names & _COLUMNS) > (2 if above else 1):
-            fits = [len(cells) == len(row) for cells in rows]
-            return 2 * sum(fits) >= len(fits) if fits else names <= _COLUMNS
-    return False
-
-
-def _plain_name(name: str) -> str:
-    """`Issue Title`, `createdAt` and `created_at` lose their differences in spelling."""
-    return re.sub(r"[\W_]", "", name.lower()).removeprefix("issue")
-
-
-__all__ = ["UnreadableInputError", "issue_from_text", "read_issues"]
-
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 REPORT_SUFFIXES = {".md", ".txt", ".log"}
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
@@ -162,6 +54,10 @@ _TITLE = re.compile(r"\s*(?:\x1b\[[\d;]*m)*#[^\S\n]+(.*)\n?")
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
+class UnreadableInputError(ValueError):
+    """The input cannot be read. The message names the file or line, and the cause."""
+
+
 def read_issues(file: str, *, as_history: bool = False) -> list[Issue]:
     """Every issue in a file; `-` is standard input. A history needs numbers, and drops pull requests."""
     name = "standard input" if file == "-" else file
@@ -169,7 +65,7 @@ def read_issues(file: str, *, as_history: bool = False) -> list[Issue]:
     if suffix in TABLE_SUFFIXES:
         raise UnreadableInputError(f"{name}: {_NO_TABLES}")
     try:
-        text = read_text(file, name)
+        text = _read_text(file, name)
         if not text.strip():
             raise UnreadableInputError(f"{name}: it is empty")
         return list(_issues(text, name, suffix, as_history=as_history))
@@ -186,8 +82,8 @@ def issue_from_text(text: str, name: str) -> Issue:
 
 
 def _issues(text: str, name: str, suffix: str = "", *, as_history: bool = False) -> Iterator[Issue]:
-    is_json = is_json_export(text, named_as_report=suffix in REPORT_SUFFIXES)
-    if not is_json and is_table_export(text):
+    is_json = _is_json_export(text, named_as_report=suffix in REPORT_SUFFIXES)
+    if not is_json and _is_table_export(text):
         raise UnreadableInputError(f"{name}: {_NO_TABLES}. If it is one report, start it with `# Title`")
     if is_json or suffix in JSON_SUFFIXES:
         records = _json_records(text, name)
@@ -244,9 +140,109 @@ def _skip_space(text: str, position: int) -> int:
 def _validated(record: object, place: str) -> IssueJson:
     if not isinstance(record, dict):
         raise UnreadableInputError(f"{place}: expected an issue, which is a JSON object with a title")
-    if "title" not in record and wraps_issues(record):
+    if "title" not in record and _wraps_issues(record):
         raise UnreadableInputError(f"{place}: the issues stand inside another object; {_HOW_TO_EXPORT}")
     try:
         return IssueJson.model_validate(record)
     except ValidationError as error:
         raise UnreadableInputError(f"{place}: {first_problem(error)}") from error
+
+
+def _read_text(file: str, name: str) -> str:
+    """The file, unpacked and decoded, with LF line ends. `name` is what errors call it."""
+    try:
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+            data = _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
+        if data.startswith(GZIP_MAGIC):
+            data = _unpacked(data, name)
+        # The standard library's rule for JSON also covers the UTF-16 that PowerShell's `>` writes.
+        return unix_line_ends(data.decode(json.detect_encoding(data)))
+    except UnicodeDecodeError as error:
+        line = unix_line_ends(error.object[: error.start].decode(error.encoding)).count("\n") + 1
+        raise UnreadableInputError(f"{name}, line {line}: not UTF-8 text; save the file as UTF-8") from error
+    except (OSError, EOFError, zlib.error) as error:
+        raise UnreadableInputError(f"{name}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _unpacked(packed: bytes, name: str) -> bytes:
+    stream = gzip.GzipFile(fileobj=BytesIO(packed))
+    plausible = max(SMALL_FILE_BYTES, MAX_PACKING_RATIO * len(packed))
+    if plausible > MAX_FILE_BYTES:
+        return _read_at_most(stream, MAX_FILE_BYTES, _too_large(name))
+    refusal = f"{name}: unpacks to over {MAX_PACKING_RATIO} times its size; if that is right, unpack it first"
+    return _read_at_most(stream, plausible, refusal)
+
+
+def _read_at_most(stream: IO[bytes] | gzip.GzipFile, limit: int, refusal: str) -> bytes:
+    """Reads in pieces, since `read(limit)` allocates the whole limit."""
+    kept = BytesIO()
+    while chunk := stream.read(CHUNK_BYTES):
+        kept.write(chunk)
+        if kept.tell() > limit:
+            raise UnreadableInputError(refusal)
+    return kept.getvalue()
+
+
+def _too_large(name: str) -> str:
+    return f"{name}: larger than {MAX_FILE_BYTES // 1024**3} GiB; split it"
+
+
+def _is_json_export(text: str, *, named_as_report: bool) -> bool:
+    """Whether the text's first object is an issue. A broken export counts, so that it is refused."""
+    if not (opening := _FIRST_OBJECT.match(text)):
+        return bool(_NO_ISSUES.match(text))
+    try:
+        first, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.end())
+    except json.JSONDecodeError as error:
+        first = dict.fromkeys(_KEY.findall(text, opening.end(), error.pos))
+    except (RecursionError, ValueError):
+        return False
+    if not (_is_issue(first, named_as_report) or _wraps_issues(first)):
+        return False
+    # Words beside one issue are a report about it; beside several, a prompt or a stray message.
+    return bool(_TWO_NUMBERS.match(text)) or not _WORDS.search(_STRING.sub('""', text))
+
+
+def _wraps_issues(record: dict[str, Any]) -> bool:
+    """Whether issues stand inside the object at any depth, as in a search's or GraphQL's answer."""
+    inside = list(record.values())
+    while inside:
+        value = inside.pop()
+        if isinstance(value, list):
+            inside += value[:1]
+        elif isinstance(value, dict):
+            if "title" in value and not value.keys().isdisjoint(("number", "body")):
+                return True
+            inside += value.values()
+    return False
+
+
+def _is_issue(record: dict[str, Any], named_as_report: bool) -> bool:
+    names = set(map(_plain_name, record))
+    if "title" in names and (names & _WEAK_FIELDS or not named_as_report):
+        return True
+    return bool(names & _OWN_FIELDS) and (len(names & _FIELDS) > 1 or names <= _OWN_FIELDS)
+
+
+def _is_table_export(text: str) -> bool:
+    """Whether a header names an issue's fields and most rows fit it, or `gh issue list` printed it."""
+    sample = text[:SAMPLE_CHARACTERS]
+    return bool(_GH_LIST_ROW.match(sample)) or any(_is_table(sample, mark) for mark in DELIMITERS)
+
+
+def _is_table(sample: str, delimiter: str) -> bool:
+    rows = filter(any, csv.reader(StringIO(sample), delimiter=delimiter, skipinitialspace=True))
+    for above, row in enumerate(islice(rows, ROWS_ABOVE_A_HEADER + 1)):
+        if row[0].startswith(("# ", "```")):
+            return False
+        names = set(map(_plain_name, row))
+        # Under other words, a `title,body` is more likely the data set that a report is about.
+        if names & _TITLE_COLUMNS and len(names & _COLUMNS) > (2 if above else 1):
+            fits = [len(cells) == len(row) for cells in rows]
+            return 2 * sum(fits) >= len(fits) if fits else names <= _COLUMNS
+    return False
+
+
+def _plain_name(name: str) -> str:
+    """A field's name without case, separators or a leading `issue`: `Issue Title` gives `title`."""
+    return re.sub(r"[\W_]", "", name.lower()).removeprefix("issue")

@@ -14,6 +14,8 @@ from classifier.environment.systems import os_family
 from classifier.facts import Fact
 from classifier.text.sections import Section
 
+__all__ = ["gpu_architecture", "os_family", "package_key", "parse_version", "read_environment"]
+
 _FRAMEWORKS = ("torch", "torchvision", "jaxlib", "paddlepaddle", "vllm")
 _BUILD_TAG = re.compile(
     r"\+cu(?P<cuda>\d{2,3})(?!\d)|\.post(?P<paddle>1[0-3]\d)$"
@@ -22,20 +24,29 @@ _BUILD_TAG = re.compile(
 _MAKERS = (("nvidia", ("nvidia", "geforce", "tesla", "quadro")), ("amd", ("amd", "radeon", "instinct")))
 
 
-def infer(known: dict[str, Finding]) -> dict[str, Finding]:
-    """Each inferred fact keeps the source of the fact that it follows from."""
-    known = dict(known)
-    for step in (_read_build_tag, _choose_cuda, _read_gpu, _read_accelerator):
-        step(known)
-    return known
+def read_environment(title: str, log: str, written: Sequence[Section], prose: str) -> dict[str, Fact]:
+    """`log` is the unwrapped body, `written` the part of it that was typed, and `prose` its sentences."""
+    findings = chain(
+        read_dumps(log),
+        read_package_lists(log),
+        read_statements(title, log, written),
+        read_paths(log),
+        read_model(title, log, prose),
+    )
+    known = best_findings(findings)
+    for infer in (_infer_build, _choose_cuda, _infer_from_gpu, _infer_accelerator):
+        infer(known)
+    return {key: finding.fact for key, finding in known.items()}
 
 
 def _offer(known: dict[str, Finding], key: str, value: str, because: Finding) -> None:
+    """Sets an inferred fact, with the source of the fact `because`, unless a better one is known."""
     if key not in known or because.rank < known[key].rank:
         known[key] = because._replace(key=key, value=value)
 
 
-def _read_build_tag(known: dict[str, Finding]) -> None:
+def _infer_build(known: dict[str, Finding]) -> None:
+    """Reads the framework's build, and its CUDA or ROCm version, from a tag such as `+cu121`."""
     for framework in filter(None, map(known.get, _FRAMEWORKS)):
         if not (tag := _BUILD_TAG.search(framework.value)):
             continue
@@ -56,13 +67,13 @@ def _read_build_tag(known: dict[str, Finding]) -> None:
 
 
 def _choose_cuda(known: dict[str, Finding]) -> None:
-    """The best-attested one, the framework's own among equals; never the driver's maximum."""
+    """`cuda` is the best-attested CUDA, the framework's own among equals; never the driver's maximum."""
     candidates = [known[key] for key in ("cuda_build", "cuda", "cuda_toolkit") if key in known]
     if candidates:
         known["cuda"] = min(candidates, key=lambda finding: finding.rank)._replace(key="cuda")
 
 
-def _read_gpu(known: dict[str, Finding]) -> None:
+def _infer_from_gpu(known: dict[str, Finding]) -> None:
     if not (gpu := known.get("gpu")):
         return
     architecture = gpu_architecture(gpu.value)
@@ -78,7 +89,7 @@ def _read_gpu(known: dict[str, Finding]) -> None:
             known.setdefault("cpu_arch", gpu._replace(key="cpu_arch", value="arm64"))
 
 
-def _read_accelerator(known: dict[str, Finding]) -> None:
+def _infer_accelerator(known: dict[str, Finding]) -> None:
     if "accelerator" in known:
         return
     system, processor = known.get("os"), known.get("cpu_arch")
@@ -94,18 +105,3 @@ def _read_accelerator(known: dict[str, Finding]) -> None:
             signs = {"driver": "nvidia", **signs}
         if key := next((key for key in signs if key in known), None):
             _offer(known, "accelerator", signs[key], known[key])
-
-
-__all__ = ["gpu_architecture", "os_family", "package_key", "parse_version", "read_environment"]
-
-
-def read_environment(title: str, log: str, written: Sequence[Section], prose: str) -> dict[str, Fact]:
-    """`log` is the unwrapped body, `written` the part of it that was typed, and `prose` its sentences."""
-    findings = chain(
-        read_dumps(log),
-        read_package_lists(log),
-        read_statements(title, log, written),
-        read_paths(log),
-        read_model(title, log, prose),
-    )
-    return {key: finding.fact for key, finding in infer(best_findings(findings)).items()}

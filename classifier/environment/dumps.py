@@ -1,4 +1,4 @@
-"""Reads the output of environment scripts and tools."""
+"""Reads the output of environment scripts, tools and start-up lines. A new format is a row of `_DUMPS`."""
 
 import re
 from collections.abc import Iterator
@@ -51,7 +51,7 @@ _COLLECT_ENV = {
     "driver": rf"Nvidia driver version{_IS}{_V}",
     "cudnn": rf"cuDNN version{_IS}(?:Probably one of the following:\s+)?(?:\S{{1,200}}libcudnn\.so\.)?{_V}",
 }
-DUMPS = (
+_DUMPS = (
     # PyTorch's collect_env and vLLM's, which was made from it
     _line("PyTorch version", "torch", rf"{_IS}{_V}(?=\s+(?:Is debug build|CUDA used|GPU models))"),
     _Dump("CUDA used to build PyTorch", 4000, _COLLECT_ENV),
@@ -258,7 +258,6 @@ DUMPS = (
     _line(" with CUDA capability ", "gpu_arch", r"(sm_\d+) is not compatible", "log"),
 )
 
-
 # Errors that name the reporter's GPU just before these words.
 _AFTER_THE_GPU = (" with CUDA capability sm_", " GPU has compute capability", " which is of cuda capability")
 # Errors that say which version of a package they found.
@@ -277,7 +276,7 @@ _DIGITS = re.compile(r"\d+")
 
 
 def read_dumps(log: str) -> Iterator[Finding]:
-    for dump in DUMPS:
+    for dump in _DUMPS:
         start = log.find(dump.opening)
         if start < 0:
             continue
@@ -288,10 +287,10 @@ def read_dumps(log: str) -> Iterator[Finding]:
                 for key, value in zip(keys, found.groups(), strict=False):
                     if value:
                         yield from _findings(key, value.strip(), dump.source)
-    yield from _read_complaints(log)
+    yield from _read_error_messages(log)
 
 
-def _read_complaints(log: str) -> Iterator[Finding]:
+def _read_error_messages(log: str) -> Iterator[Finding]:
     for words in _AFTER_THE_GPU:
         if (end := log.find(words)) > 0:
             yield from (Finding("gpu", gpu.name, "log") for gpu in find_gpus(log[max(0, end - 60) : end]))

@@ -1,4 +1,4 @@
-"""Candidate facts, and which of them to believe."""
+"""Candidate facts about the environment, and how far to believe each."""
 
 import re
 from collections.abc import Iterable
@@ -6,8 +6,6 @@ from enum import IntEnum
 from typing import NamedTuple, get_args
 
 from classifier.facts import Fact, Source
-
-_TRUST = {source: rank for rank, source in enumerate(get_args(Source))}
 
 
 class Weight(IntEnum):
@@ -19,58 +17,11 @@ class Weight(IntEnum):
     ASIDE = 3  # tried too, or inferred from something else
 
 
-class Finding(NamedTuple):
-    key: str
-    value: str
-    source: Source
-    weight: Weight = Weight.PLAIN
-
-    @property
-    def fact(self) -> Fact:
-        return Fact(self.value, self.source)
-
-    @property
-    def rank(self) -> tuple[int, int]:
-        """Lower is better. What is inferred from a dump still gives way to what the reporter states."""
-        trust = _TRUST[self.source]
-        return (max(trust, _TRUST["prose"]) if self.weight is Weight.ASIDE else trust), self.weight
-
-
-def best_findings(findings: Iterable[Finding]) -> dict[str, Finding]:
-    """Per key the best finding; the first among equals, unless a later one says the same more exactly."""
-    best: dict[str, Finding] = {}
-    for finding in findings:
-        held = best.get(finding.key)
-        if held is None:
-            best[finding.key] = finding
-        elif finding.value != held.value or finding.source != held.source or finding.weight != held.weight:
-            best[finding.key] = _better(held, finding)
-    return best
-
-
-def _better(held: Finding, new: Finding) -> Finding:
-    winner, loser = (new, held) if new.rank < held.rank else (held, new)
-    if winner.source == "dump" and winner.value == "Linux" and _refines(loser, winner):
-        return winner._replace(value=f"Linux ({loser.value})")
-    if _refines(loser, winner):
-        return (
-            loser._replace(weight=min(winner.weight, loser.weight))
-            if loser.rank[0] == winner.rank[0]
-            else loser
-        )
-    return winner
-
-
-def _refines(exact: Finding, vague: Finding) -> bool:
-    if exact.key == "os" and vague.value == "Linux":
-        return exact.value != "Linux" and not exact.value.startswith(("Windows", "macOS"))
-    if vague.source == "dump" and vague.weight is not Weight.ASIDE:
-        return False
-    return exact.value.startswith((f"{vague.value}.", f"{vague.value}+", f"{vague.value} "))
-
+_TRUST = {source: rank for rank, source in enumerate(get_args(Source))}
 
 _CHANGED = r"(?:upgrad|updat|switch|mov|migrat)(?:ed|ing)"
-# Each stance, how many characters its cues reach, and the cues. The last cue before a mention decides.
+# Each context, how many characters its cues reach, and its cues in English and otherwise.
+# The last cue before a mention decides. What is `working` or `foreign` is not the reporter's.
 _CUES = (
     (
         "failing",
@@ -167,7 +118,36 @@ _FAILING_AFTER = re.compile(
 )
 
 
-def weigh(line: str, start: int, end: int) -> Weight | None:
+class Finding(NamedTuple):
+    key: str
+    value: str
+    source: Source
+    weight: Weight = Weight.PLAIN
+
+    @property
+    def fact(self) -> Fact:
+        return Fact(self.value, self.source)
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        """Lower is better. What is inferred from a dump gives way to what the reporter states."""
+        trust = _TRUST[self.source]
+        return (max(trust, _TRUST["prose"]) if self.weight is Weight.ASIDE else trust), self.weight
+
+
+def best_findings(findings: Iterable[Finding]) -> dict[str, Finding]:
+    """Per key the best finding; the first among equals, unless a later one says the same more exactly."""
+    best: dict[str, Finding] = {}
+    for finding in findings:
+        held = best.get(finding.key)
+        if held is None:
+            best[finding.key] = finding
+        elif finding.value != held.value or finding.source != held.source or finding.weight != held.weight:
+            best[finding.key] = _better(held, finding)
+    return best
+
+
+def weigh_mention(line: str, start: int, end: int) -> Weight | None:
     """How far to believe the mention at `start:end` of a lower-case line; None for not at all."""
     if _NOT_OWN_AFTER.match(line, end):
         return None
@@ -175,10 +155,32 @@ def weigh(line: str, start: int, end: int) -> Weight | None:
         return Weight.FAILING
     window = max(0, start - _LONGEST_REACH), start
     cues = [*_ENGLISH_CUE.finditer(line, *window), *_OTHER_CUE.finditer(line, *window)]
-    stance = "plain"
+    context = "plain"
     for cue in sorted(cues, key=re.Match.start):
         kind, reach, _, _ = _CUES[(cue.lastindex or 0) - 1]
         # "Works on my A100" is about another machine, and "needs to install CUDA 12" about none.
-        if start - cue.end() <= reach and (kind, stance) not in (("mine", "working"), ("aside", "foreign")):
-            stance = "plain" if kind == "mine" and start - cue.end() > _OWN_REACH else kind
-    return _WEIGHTS.get(stance)
+        if start - cue.end() <= reach and (kind, context) not in (("mine", "working"), ("aside", "foreign")):
+            context = "plain" if kind == "mine" and start - cue.end() > _OWN_REACH else kind
+    return _WEIGHTS.get(context)
+
+
+def _better(held: Finding, new: Finding) -> Finding:
+    winner, loser = (new, held) if new.rank < held.rank else (held, new)
+    if winner.source == "dump" and winner.value == "Linux" and _refines(loser, winner):
+        return winner._replace(value=f"Linux ({loser.value})")
+    if _refines(loser, winner):
+        return (
+            loser._replace(weight=min(winner.weight, loser.weight))
+            if loser.rank[0] == winner.rank[0]
+            else loser
+        )
+    return winner
+
+
+def _refines(exact: Finding, vague: Finding) -> bool:
+    """Whether `exact` says the same as `vague` in more detail, as `2.1.2` does for `2.1`."""
+    if exact.key == "os" and vague.value == "Linux":
+        return exact.value != "Linux" and not exact.value.startswith(("Windows", "macOS"))
+    if vague.source == "dump" and vague.weight is not Weight.ASIDE:
+        return False
+    return exact.value.startswith((f"{vague.value}.", f"{vague.value}+", f"{vague.value} "))

@@ -1,4 +1,4 @@
-"""Recognises GPUs and other accelerators by name."""
+"""Recognises GPUs and other accelerators by name, and knows their architectures."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from classifier.text import lower_in_place
 
-ARCHITECTURES: tuple[tuple[str, str], ...] = (
+# Each value is a pattern for the model's name in lower case, without its maker, spaces or punctuation.
+# The first row that matches the start of a name wins, so exceptions stand above their series. The figures
+# follow NVIDIA's "CUDA GPU Compute Capability" list and LLVM's "User Guide for AMDGPU Backend".
+_ARCHITECTURES: tuple[tuple[str, str], ...] = (
     # NVIDIA Jetson
     ("sm_110", r"jetson(?:agx)?thor"),
     ("sm_87", r"jetson(?:agx|nano)?orin"),
@@ -70,7 +73,6 @@ ARCHITECTURES: tuple[tuple[str, str], ...] = (
     ("gfx1035", r"6[68]0m"),
 )
 
-
 _CONSUMER_SUFFIX = r"(?:[ -]?(?:ti|super)(?![a-z])){0,2}(?:mx?|d|s)?(?:\ laptop(?:\ gpu)?|\ mobile)?"
 _BOARD = r"(?:[ -](?:sxm\d?|pcie|nvl|hbm\de?|\d{2,3}\ ?gb?)(?![a-z])){0,3}"
 _NAME = re.compile(
@@ -126,7 +128,7 @@ _SPELLING = {
 }
 _RUN_TOGETHER = re.compile(r"(?<=rtx|gtx)(?=a?\d)|(?<=rx)(?=\d)|(?<=radeon)(?=\w)|(?<=\d)(?=ti|super|xt|gre)")
 _MAKER = re.compile(r"nvidia|geforce|tesla|amd|radeon|instinct|\(tm\)|[^a-z0-9]")
-_TABLE = re.compile("|".join(f"({pattern})" for _, pattern in ARCHITECTURES))
+_TABLE = re.compile("|".join(f"({pattern})" for _, pattern in _ARCHITECTURES))
 
 
 class Gpu(NamedTuple):
@@ -173,14 +175,14 @@ def gpu_architecture(name: str) -> str | None:
     model = _MAKER.sub("", re.sub(r"[ -]\d+ ?gb?\b", "", gpu.name.lower()))
     series = ("", "rx") if gpu.maker == "amd" else ("", "gtx", "rtx")
     for row in filter(None, (_TABLE.match(prefix + model) for prefix in series)):
-        architecture = ARCHITECTURES[(row.lastindex or 0) - 1][0]
+        architecture = _ARCHITECTURES[(row.lastindex or 0) - 1][0]
         if architecture.startswith("gfx") == (gpu.maker == "amd"):
             return architecture
     return None
 
 
 def _is_a_card(found: re.Match[str], nearby: str) -> bool:
-    """Is this 3090 a card, or just a number?"""
+    """Whether a bare number such as 3090 names a card, by the words around it."""
     text = found.string
     if len(found[0]) > 5:
         return True

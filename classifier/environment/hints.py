@@ -1,4 +1,4 @@
-"""What the paths and file names in a log give away."""
+"""Facts that a report shows in passing: in its paths and file names, and the model that it loads."""
 
 import re
 from collections.abc import Iterator
@@ -31,26 +31,6 @@ _NOT_A_MODEL = re.compile(
     r"(?i)(?:path|your|my|xxx|name|none|auto|checkpoint|output|model)s?(?:[-_\d]|$)|.*\.(?:py|json|ya?ml)$"
 )
 _LOCAL_FOLDERS = ("/", ".", "models/", "model/")
-
-
-def read_model(title: str, log: str, prose: str) -> Iterator[Finding]:
-    for pattern in _LOADED:
-        if (found := pattern.search(log)) and (name := _model_name(found[1])):
-            yield Finding("model", name, "log")
-            return
-    if named := _FAMILY.search(f"{title}\n{prose[:1000]}"):
-        yield Finding("model", named[0].rstrip(".-"), "prose")
-
-
-def _model_name(argument: str) -> str | None:
-    """An id on a hub as it is; of a local path, the last folder."""
-    if cached := _CACHED.search(argument):
-        return f"{cached[1]}/{cached[2]}"
-    name = argument.rstrip("/.")
-    if name.startswith(_LOCAL_FOLDERS) or name.count("/") > 1:
-        name = name.rpartition("/")[2]
-    return None if len(name) < 3 or _NOT_A_MODEL.match(name) else name
-
 
 _PYTHON = tuple(
     re.compile(pattern)
@@ -91,7 +71,18 @@ _EGG = re.compile(rf"-packages[/\\](\w{{2,40}})-({VERSION})(?:-py\d|\.dist-info)
 _WHEEL = re.compile(rf"(?<![\w.])([A-Za-z]\w{{1,40}})-({VERSION})-(?:cp|py)\d[\w.-]{{1,120}}\Z")
 
 
+def read_model(title: str, log: str, prose: str) -> Iterator[Finding]:
+    """The model that a command or a script loads; else the first known family in title or prose."""
+    for pattern in _LOADED:
+        if (found := pattern.search(log)) and (name := _model_name(found[1])):
+            yield Finding("model", name, "log")
+            return
+    if named := _FAMILY.search(f"{title}\n{prose[:1000]}"):
+        yield Finding("model", named[0].rstrip(".-"), "prose")
+
+
 def read_paths(log: str) -> Iterator[Finding]:
+    """Python, the system, toolkits and packages, from the folders and wheels that a log names."""
     if python := next(filter(None, (pattern.search(log) for pattern in _PYTHON)), None):
         yield Finding("python", f"{python[1]}.{python[2]}", "path")
     if system := next((name for name, pattern in _SYSTEMS if pattern.search(log)), None):
@@ -104,3 +95,13 @@ def read_paths(log: str) -> Iterator[Finding]:
     for before in log.split(".whl", 8)[:-1]:
         if wheel := _WHEEL.search(before[-200:].replace("%2B", "+")):
             yield from package_findings(wheel[1], wheel[2], "path", Weight.ASIDE)
+
+
+def _model_name(argument: str) -> str | None:
+    """An id on a hub as it is; of a local path, the last folder."""
+    if cached := _CACHED.search(argument):
+        return f"{cached[1]}/{cached[2]}"
+    name = argument.rstrip("/.")
+    if name.startswith(_LOCAL_FOLDERS) or name.count("/") > 1:
+        name = name.rpartition("/")[2]
+    return None if len(name) < 3 or _NOT_A_MODEL.match(name) else name

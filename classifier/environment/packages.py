@@ -1,4 +1,4 @@
-"""Package names, and the lists in which installers print them."""
+"""Package names and versions, and the lists in which installers print them."""
 
 import re
 from collections.abc import Iterator
@@ -17,16 +17,6 @@ VERSION = (
     r"(?:\+[A-Za-z0-9]{1,40}(?:\.[A-Za-z0-9]{1,40}){0,5})?"
 )
 _FIRST_VERSION = re.compile(rf"{VERSION}|\d{{1,9}}")
-
-
-def parse_version(text: str | None) -> Version | None:
-    """The first version in `text`, such as `2.1.2+cu121`, `v2.4.0-rc1` or `11.x`."""
-    found = _FIRST_VERSION.search(text or "")
-    try:
-        return Version(found[0]) if found else None
-    except InvalidVersion:  # suffixes in an order that PEP 440 lacks
-        return Version(re.split(r"[^\d.]", found[0])[0].rstrip(".")) if found else None
-
 
 # Names that are taken for a package wherever a version follows. Lists and `==` may name any other.
 KNOWN = frozenset(Path(__file__).with_name("known_packages.txt").read_text(encoding="utf-8").split())
@@ -98,6 +88,15 @@ _CONDA_BUILD = re.compile(r"cuda(\d\d?\.\d)|(cpu)")
 _MAX_ROWS = 600
 
 
+def parse_version(text: str | None) -> Version | None:
+    """The first version in `text`, such as `2.1.2+cu121`, `v2.4.0-rc1` or `11.x`."""
+    found = _FIRST_VERSION.search(text or "")
+    try:
+        return Version(found[0]) if found else None
+    except InvalidVersion:  # suffixes in an order that PEP 440 lacks
+        return Version(re.split(r"[^\d.]", found[0])[0].rstrip(".")) if found else None
+
+
 @lru_cache(maxsize=4096)
 def package_key(name: str) -> str:
     """The name on the index, and one name for a package's CPU and GPU editions."""
@@ -114,6 +113,7 @@ def repository_package(repository: str) -> str:
 def package_findings(
     name: str, version: str, source: Source, weight: Weight = Weight.PLAIN
 ) -> Iterator[Finding]:
+    """The package's version, and what its name implies: a GPU build, a bundled cuDNN or NCCL."""
     key = package_key(name)
     if key not in _RESERVED:
         yield Finding(key, version, source, weight)
@@ -157,8 +157,8 @@ def _runs_of_rows(log: str) -> list[list[re.Match[str]]]:
 
 
 def _is_a_list(run: list[re.Match[str]], log: str) -> bool:
-    """A table of losses has the same shape, but no name that we know. A form has colons."""
-    if any(": " in row[0] for row in run):
+    """Whether the rows list packages: under pip's header, or three or more with a known name among them."""
+    if any(": " in row[0] for row in run):  # a form
         return False
     has_header = (
         "Version" in log[max(0, run[0].start() - 200) : run[0].start()].rpartition("Package ")[2][:60]

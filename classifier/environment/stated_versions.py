@@ -1,14 +1,14 @@
-"""Finds the versions in a typed line."""
+"""Finds the versions in a typed line, and what each is the version of."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from classifier.environment.findings import Finding, Weight, weigh
+from classifier.environment.findings import Finding, Weight, weigh_mention
 from classifier.environment.packages import KNOWN, VERSION, package_findings, package_key
 from classifier.facts import Source
 
-SUBJECTS = {
+_SUBJECTS = {
     **dict.fromkeys(("python", "py", "cpython", "python3", "pyhton"), "python"),
     **dict.fromkeys(
         ("cuda-toolkit", "toolkit", "nvcc", "nvcc-v", "cuda-runtime", "cuda_toolkit"), "cuda_toolkit"
@@ -39,55 +39,6 @@ _FOLLOWING = re.compile(
     r"([a-z][a-z0-9_-]+|驱动)(?!\W{0,3}(?:version\W{0,3})?\d)"
 )
 
-
-def name_before(before: str, number: str, imported: frozenset[str]) -> str | None:
-    """`imported` holds further names that this report shows to be packages."""
-    words: list[str] = _WORD.findall(before)
-    while words and _GLUE.fullmatch(words[-1]):
-        words.pop()
-    if name := _last_name(words, imported):
-        return name
-    if words and _is_pinned(words[-1], before):
-        return words[-1]
-    if number.count(".") > 1 or ("." in number and "version" in before):
-        while words and (_GLUE.fullmatch(words[-1]) or _LOOSE_GLUE.fullmatch(words[-1])):
-            words.pop()
-        return _last_name(words, imported)
-    return None
-
-
-def name_after(line: str, position: int, imported: frozenset[str]) -> str | None:
-    """As in "version 0.43 of bitsandbytes" and "the 535.54 driver"."""
-    found = _FOLLOWING.match(line, position)
-    return found[1] if found and _is_subject(found[1], imported) else None
-
-
-def _last_name(words: list[str], imported: frozenset[str]) -> str | None:
-    if not words:
-        return None
-    last = words[-1]
-    if not last.isascii():
-        found = _CHINESE_NAME.search(last)
-        return found[1] if found and (not found[2] or _GLUE.fullmatch(found[2])) else None
-    spellings = (
-        "-".join(words[-2:]),
-        last,
-        last.removesuffix("v").removesuffix("-"),
-        last.removesuffix("-gpu"),
-    )
-    return next((name for name in spellings if _is_subject(name, imported)), None)
-
-
-def _is_pinned(word: str, before: str) -> bool:
-    is_a_name = len(word) > 2 and word.isascii() and word[0].isalpha() and "." not in word
-    return is_a_name and f" {before}".endswith((f" {word}==", f"`{word}==", f"({word}=="))
-
-
-def _is_subject(name: str, imported: frozenset[str]) -> bool:
-    key = package_key(name)
-    return key in KNOWN or key in SUBJECTS or key in imported
-
-
 _PAIR = r"\b([a-z]{3,11})(?: ?/ ?| and | & )([a-z]{3,11})"
 _PAIR_GLUE = r"(?: versions?)?(?: are you using| are| come from \w+)?\W{1,6}v?"
 
@@ -113,14 +64,6 @@ _SHORTHANDS = tuple(
         ("fastdeploy-", r"(fastdeploy)-(?:linux|win|osx)[a-z0-9-]{0,16}-(?=\d+\.\d)", r"\1 "),
     )
 )
-
-
-def spell_out(line: str) -> str:
-    for sign, shorthand, spelled_out in _SHORTHANDS:
-        if sign in line:
-            line = shorthand.sub(spelled_out, line)
-    return line
-
 
 _NUMBER = re.compile(
     rf"(?=\d)(?<![\d.])(?:{VERSION}|\d{{1,3}}+(?![\w%]|\.\d)|\d{{1,3}}(?=[^\x00-\x7f]))"
@@ -166,39 +109,95 @@ _MAX_NUMBERS = 40
 
 
 def read_versions(line: str, source: Source, imported: frozenset[str]) -> Iterator[Finding]:
-    """`line` is in lower case."""
-    line = spell_out(line)
+    """`line` is in lower case. `imported` holds further names that this report shows to be packages."""
+    line = _spell_out(line)
     previous = None
     for number in islice(_NUMBER.finditer(line), _MAX_NUMBERS):
         version, start = number[0], number.start()
         before = line[max(0, start - 60) : start]
-        if name := name_before(before, version, imported):
+        if name := _name_before(before, version, imported):
             start -= len(before) - max(0, before.rfind(name.partition("-")[0]))
         elif "." in version:
-            name = name_after(line, number.end(), imported)
+            name = _name_after(line, number.end(), imported)
         if name:
             previous = name if "." in version else previous
-            weight = weigh(line, start, number.end())
+            weight = weigh_mention(line, start, number.end())
             if weight is not None and not _CHANGED_FROM.search(before[-7:]):
                 yield from _findings(
                     name, version, source, weight if "." in version else Weight.ASIDE, before
                 )
         elif previous and "." in version and (link := _SAME_SUBJECT.search(before[-20:])):
-            weight = Weight.FAILING if link["changed"] else weigh(line, start, number.end())
+            weight = Weight.FAILING if link["changed"] else weigh_mention(line, start, number.end())
             if weight is not None and weight < Weight.PLAIN:
                 yield from _findings(previous, version, source, weight, before)
 
 
 def _findings(name: str, version: str, source: Source, weight: Weight, before: str) -> Iterator[Finding]:
     key = package_key(name)
-    key = SUBJECTS.get(key, key)
+    key = _SUBJECTS.get(key, key)
     if key == "cuda":
         key = next((kind for kind, pattern in _KINDS_OF_CUDA if pattern.search(before)), key)
     elif key == "driver" and _PLAUSIBLE["cuda"].match(version) and "cuda" in before[-24:]:
         key = "cuda_driver_max"
     if not _PLAUSIBLE.get(key, _DOTTED).match(version):
         return
-    if key in SUBJECTS or key == "cuda_driver_max":
+    if key in _SUBJECTS or key == "cuda_driver_max":
         yield Finding(key, version, source, weight)
     else:
         yield from package_findings(name, version, source, weight)
+
+
+def _spell_out(line: str) -> str:
+    """Rewrites the many ways of abbreviating a version as `name 1.2`."""
+    for sign, shorthand, spelled_out in _SHORTHANDS:
+        if sign in line:
+            line = shorthand.sub(spelled_out, line)
+    return line
+
+
+def _name_before(before: str, number: str, imported: frozenset[str]) -> str | None:
+    """The subject that stands before a number, with only linking words between them."""
+    words: list[str] = _WORD.findall(before)
+    while words and _GLUE.fullmatch(words[-1]):
+        words.pop()
+    if name := _last_name(words, imported):
+        return name
+    if words and _is_pinned(words[-1], before):
+        return words[-1]
+    if number.count(".") > 1 or ("." in number and "version" in before):
+        while words and (_GLUE.fullmatch(words[-1]) or _LOOSE_GLUE.fullmatch(words[-1])):
+            words.pop()
+        return _last_name(words, imported)
+    return None
+
+
+def _name_after(line: str, position: int, imported: frozenset[str]) -> str | None:
+    """The subject that follows a number: "version 0.43 of bitsandbytes", "the 535.54 driver"."""
+    found = _FOLLOWING.match(line, position)
+    return found[1] if found and _is_subject(found[1], imported) else None
+
+
+def _last_name(words: list[str], imported: frozenset[str]) -> str | None:
+    if not words:
+        return None
+    last = words[-1]
+    if not last.isascii():
+        found = _CHINESE_NAME.search(last)
+        return found[1] if found and (not found[2] or _GLUE.fullmatch(found[2])) else None
+    spellings = (
+        "-".join(words[-2:]),
+        last,
+        last.removesuffix("v").removesuffix("-"),
+        last.removesuffix("-gpu"),
+    )
+    return next((name for name in spellings if _is_subject(name, imported)), None)
+
+
+def _is_pinned(word: str, before: str) -> bool:
+    is_a_name = len(word) > 2 and word.isascii() and word[0].isalpha() and "." not in word
+    return is_a_name and f" {before}".endswith((f" {word}==", f"`{word}==", f"({word}=="))
+
+
+def _is_subject(name: str, imported: frozenset[str]) -> bool:
+    key = package_key(name)
+    return key in KNOWN or key in _SUBJECTS or key in imported

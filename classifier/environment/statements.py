@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from classifier.environment.findings import Finding, weigh
+from classifier.environment.findings import Finding, weigh_mention
 from classifier.environment.gpus import find_gpus
 from classifier.environment.packages import KNOWN, package_key
 from classifier.environment.stated_versions import read_versions
@@ -169,7 +169,7 @@ def _read_line(line: str, source: Source, imported: frozenset[str]) -> Iterator[
     if has_digit:
         yield from read_versions(lowered, source, imported)
     for key, value, start, end in islice(_mentions(line, lowered, bool(has_digit)), _MAX_MENTIONS):
-        if (weight := weigh(lowered, start, end)) is not None:
+        if (weight := weigh_mention(lowered, start, end)) is not None:
             yield Finding(key, value, source, weight)
 
 

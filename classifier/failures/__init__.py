@@ -4,12 +4,13 @@ import re
 from dataclasses import replace
 
 from classifier.facts import Failure
-from classifier.failures.cause import Mentions, by_cause
-from classifier.failures.exceptions import Tracebacks, find_fields, open_nested
+from classifier.failures.cause import Mentions, root_cause_first
+from classifier.failures.exceptions import Tracebacks, find_fields
 from classifier.failures.fingerprint import fingerprint
-from classifier.failures.log_lines import find_given_up_gpu, find_log_failures, find_quoted, find_titled
-from classifier.failures.occurrences import Occurrence, Weight, as_frame
-from classifier.failures.text import Fences, squeezed
+from classifier.failures.log_lines import find_gpu_fallback, find_log_failures, find_quoted, find_titled
+from classifier.failures.occurrences import Occurrence, Weight, classify_frame
+from classifier.failures.text import squeezed
+from classifier.text.markdown import Fences
 
 MOST_FAILURES = 8
 MOST_FRAMES = 100
@@ -24,13 +25,13 @@ def find_failures(title: str, log: str) -> tuple[Failure, ...]:
     fences = Fences(log)
     occurrences = _occurrences(log, fences)
     if all(found.weight < Weight.QUOTED for found in occurrences):
-        occurrences += find_titled(title, log, fences) + find_given_up_gpu(title, log)
+        occurrences += find_titled(title, log, fences) + find_gpu_fallback(title, log)
     occurrences += _in_title(title, occurrences)
     if not occurrences:
         return ()
     mentions = Mentions(title, log, fences)
     faults: dict[str, list[Occurrence]] = {}
-    for found in by_cause(title, log, fences, occurrences)[:_MOST_CANDIDATES]:
+    for found in root_cause_first(title, log, fences, occurrences)[:_MOST_CANDIDATES]:
         faults.setdefault(fingerprint(found), []).append(found)
     failures = [_failure(key, copies, mentions) for key, copies in list(faults.items())[:MOST_FAILURES]]
     # An exception that only carries a traceback adds nothing to that traceback's own.
@@ -43,7 +44,7 @@ def find_failures(title: str, log: str) -> tuple[Failure, ...]:
 def _failure(key: str, copies: list[Occurrence], mentions: Mentions) -> Failure:
     """One failure for all the ranks and pastes that show it, from the first copy that has frames."""
     found = next((copy for copy in copies if copy.frames), copies[0])
-    frames = tuple(as_frame(mark) for mark in found.frames[-MOST_FRAMES:])
+    frames = tuple(classify_frame(mark) for mark in found.frames[-MOST_FRAMES:])
     in_body = [copy for copy in copies if not copy.in_title]
     mentioned = all(mentions.is_mere_mention(copy) for copy in in_body or copies)
     return Failure(found.type, found.message, key, frames, mentioned)
@@ -51,9 +52,9 @@ def _failure(key: str, copies: list[Occurrence], mentions: Mentions) -> Failure:
 
 def _occurrences(text: str, fences: Fences) -> list[Occurrence]:
     tracebacks = Tracebacks(text, fences)
-    exceptions = open_nested(text, tracebacks, tracebacks.exceptions())
+    exceptions = tracebacks.exceptions()
     # An exception that a warning quotes was handled.
-    raised = [found for found in exceptions if found.frames or found.weight is not Weight.ASIDE]
+    raised = [found for found in exceptions if found.frames or found.weight is not Weight.WARNING]
     # A failed build's exception holds the compiler's output, which is read as a log.
     taken = [found for found in exceptions if not _HOLDS_A_LOG.match(found.message)]
     occurrences = (raised or find_fields(text)) + find_log_failures(text, fences, tracebacks, taken)
@@ -63,7 +64,7 @@ def _occurrences(text: str, fences: Fences) -> list[Occurrence]:
 
 
 def _in_title(title: str, in_body: list[Occurrence]) -> list[Occurrence]:
-    """A title is a paraphrase, so the body's own words outweigh it."""
+    """The title's failures that the body does not show. A title paraphrases, so they weigh less."""
     title = _TITLE_TAGS.sub("", title)
     shown = {squeezed(found.message[:60])[:12] for found in in_body if found.weight > Weight.INLINE}
     return [

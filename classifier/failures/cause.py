@@ -1,12 +1,13 @@
-"""Orders what was found so that the cause comes before its wrappers and consequences."""
+"""Tells which failure a report is about: not a wrapper, a consequence or one that is only talked about."""
 
 import re
 from dataclasses import replace
 from itertools import pairwise
 
 from classifier.failures.occurrences import Occurrence, Weight
-from classifier.failures.text import Fences, is_named_in, squeezed
+from classifier.failures.text import is_named_in, squeezed
 from classifier.failures.vocabulary import SECOND_HAND
+from classifier.text.markdown import Fences
 
 _SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？；\n]")
 _FILLER = (
@@ -59,40 +60,6 @@ _WISH = re.compile(
 )
 _REACH = 300
 
-
-class Mentions:
-    def __init__(self, title: str, log: str, fences: Fences) -> None:
-        self._title = title
-        self._log = log
-        self._fences = fences
-        self._is_wish = bool(_WISH_TITLE.match(title) or _WISH.search(log[:1500]))
-
-    def is_mere_mention(self, found: Occurrence) -> bool:
-        if found.frames or found.weight is Weight.TRACEBACK:
-            return self._is_left_behind(found)  # nobody has a traceback of an error that they did not hit
-        if self._is_wish or (not found.in_title and self._is_left_behind(found)):
-            return True
-        text = self._title if found.in_title else self._log
-        fence = None if found.in_title else self._fences.opening(found.start)
-        start = found.start if fence is None else fence
-        before = _SENTENCE_END.split(text[max(0, start - _REACH) : start].rstrip())[-1]
-        if fence is not None and found.start - fence > _REACH:
-            return False
-        after = text[found.end : found.end + _REACH].lstrip("`\n").partition("\n\n")[0]
-        if fence is None and _NEGATED.search(before[-80:]):
-            return True
-        if (wish := _HYPOTHETICAL.search(before)) and not _BUT.search(before, wish.end()):
-            return True
-        solved = _SOLVED.search(f"{found.message[:_REACH]} {after}")
-        return bool(_EARLIER.search(before) and solved and not _WORKAROUND.match(solved.string, solved.end()))
-
-    def _is_left_behind(self, found: Occurrence) -> bool:
-        """As in "that is fixed, but now I get", with a second error to follow."""
-        after = self._log[found.end : found.end + _REACH].lstrip("`~\n ").partition("```")[0]
-        solved = _SOLVED.search(after)
-        return bool(solved and _NEXT_ERROR.search(after, solved.end()))
-
-
 _CHAIN = re.compile(r"During handling of the above|The above exception was the (direct) cause")
 _CONTROL_FLOW = re.compile(r"KeyError|StopIteration|Empty|_FallbackException|_SymbolicException")
 # Raised by a look-up, a conversion or a request, and explained by whoever caught it.
@@ -109,7 +76,9 @@ _TRACEBACK_AS_MESSAGE = re.compile(r":\s*Traceback \(most")
 _NEARBY = 1500
 
 
-def by_cause(title: str, text: str, fences: Fences, occurrences: list[Occurrence]) -> list[Occurrence]:
+def root_cause_first(
+    title: str, text: str, fences: Fences, occurrences: list[Occurrence]
+) -> list[Occurrence]:
     ordered = sorted(occurrences, key=lambda found: (found.in_title, found.start))
     ordered = _follow_chains(text, [_reweighed(text, found) for found in ordered])
     named = squeezed(title)
@@ -117,8 +86,43 @@ def by_cause(title: str, text: str, fences: Fences, occurrences: list[Occurrence
     return _with_titled_paste_first(named, fences, ordered)
 
 
+class Mentions:
+    """Tells the failures that the reporter hit from those that are denied, imagined or already solved."""
+
+    def __init__(self, title: str, log: str, fences: Fences) -> None:
+        self._title = title
+        self._log = log
+        self._fences = fences
+        self._is_wish = bool(_WISH_TITLE.match(title) or _WISH.search(log[:1500]))
+
+    def is_mere_mention(self, found: Occurrence) -> bool:
+        if found.frames or found.weight is Weight.TRACEBACK:
+            return self._was_solved(found)  # nobody has a traceback of an error that they did not hit
+        if self._is_wish or (not found.in_title and self._was_solved(found)):
+            return True
+        text = self._title if found.in_title else self._log
+        fence = None if found.in_title else self._fences.opening(found.start)
+        start = found.start if fence is None else fence
+        before = _SENTENCE_END.split(text[max(0, start - _REACH) : start].rstrip())[-1]
+        if fence is not None and found.start - fence > _REACH:
+            return False
+        after = text[found.end : found.end + _REACH].lstrip("`\n").partition("\n\n")[0]
+        if fence is None and _NEGATED.search(before[-80:]):
+            return True
+        if (wish := _HYPOTHETICAL.search(before)) and not _BUT.search(before, wish.end()):
+            return True
+        solved = _SOLVED.search(f"{found.message[:_REACH]} {after}")
+        return bool(_EARLIER.search(before) and solved and not _WORKAROUND.match(solved.string, solved.end()))
+
+    def _was_solved(self, found: Occurrence) -> bool:
+        """Whether the words after it say "that is fixed, but now I get", with a second error to follow."""
+        after = self._log[found.end : found.end + _REACH].lstrip("`~\n ").partition("```")[0]
+        solved = _SOLVED.search(after)
+        return bool(solved and _NEXT_ERROR.search(after, solved.end()))
+
+
 def _with_titled_paste_first(title: str, fences: Fences, ordered: list[Occurrence]) -> list[Occurrence]:
-    """Within one log the first failure leads to the others. Between pastes, the title chooses."""
+    """Of several equally weighty pastes, the first failure of the one that the title quotes leads."""
     pastes: dict[int | None, Occurrence] = {}
     for found in ordered:
         if found.weight == ordered[0].weight >= Weight.EXCEPTION:
@@ -128,13 +132,14 @@ def _with_titled_paste_first(title: str, fences: Fences, ordered: list[Occurrenc
 
 
 def _reweighed(text: str, found: Occurrence) -> Occurrence:
-    if found.weight <= Weight.ECHO:
+    """Lowers the weight of a wrapper, a consequence and a failed optional import."""
+    if found.weight <= Weight.NOTICE:
         return found
     holds_traceback = not found.message and _TRACEBACK_AS_MESSAGE.search(text, found.start, found.end + 30)
     first_line = found.message[:400].partition("\n")[0]
     if holds_traceback or SECOND_HAND.search(f"{found.short_type}: {first_line}"):
         return _as_wrapper(found)
-    if found.frames and _follows_from_its_place(text, found):
+    if found.frames and _is_a_consequence(text, found):
         return _as_wrapper(found)
     if _is_optional_import(text, found):
         return replace(found, weight=Weight.EXCEPTION)
@@ -144,8 +149,8 @@ def _reweighed(text: str, found: Occurrence) -> Occurrence:
     return found
 
 
-def _follows_from_its_place(text: str, found: Occurrence) -> bool:
-    """A child whose parent died, a rank whose neighbour's build failed, a search for a ready-built wheel."""
+def _is_a_consequence(text: str, found: Occurrence) -> bool:
+    """True for a child whose parent died, a rank whose peer's build failed, or a look-up of a wheel."""
     if "torch_extensions" in found.message[:200]:
         return "Error building extension" in text
     if found.short_type in ("EOFError", "ConnectionResetError", "ConnectionRefusedError"):
@@ -154,7 +159,7 @@ def _follows_from_its_place(text: str, found: Occurrence) -> bool:
 
 
 def _is_optional_import(text: str, found: Occurrence) -> bool:
-    """A library printed the traceback of a probe of its own, and went on."""
+    """Whether a library printed the traceback of an import that it only tried, and went on."""
     return (
         found.short_type in _IMPORT_ERRORS
         and 0 < len(found.frames) <= 2
@@ -167,7 +172,7 @@ def _is_optional_import(text: str, found: Occurrence) -> bool:
 
 def _as_wrapper(found: Occurrence) -> Occurrence:
     if found.type is None:
-        return replace(found, weight=Weight.ECHO)
+        return replace(found, weight=Weight.NOTICE)
     return replace(found, weight=Weight.WRAPPER if found.weight >= Weight.EXCEPTION else Weight.QUOTED)
 
 
@@ -186,6 +191,7 @@ def _follow_chains(text: str, occurrences: list[Occurrence]) -> list[Occurrence]
 
 
 def _explains(text: str, outer: Occurrence, inner: Occurrence, *, is_direct: bool) -> bool:
+    """Whether `outer` was raised on purpose, to explain the low-level exception `inner`."""
     if _CONTROL_FLOW.fullmatch(inner.short_type):
         return True
     if inner.short_type == "ModuleNotFoundError" and outer.short_type.endswith(_IMPORT_ERRORS):
@@ -201,5 +207,5 @@ def _explains(text: str, outer: Occurrence, inner: Occurrence, *, is_direct: boo
 
 
 def _is_named(found: Occurrence, title: str) -> bool:
-    """Among log lines of equal weight, the one in the title is the one that the reporter means."""
+    """Whether the title quotes this log line, which then goes before others of equal weight."""
     return found.weight < Weight.EXCEPTION and not found.in_title and is_named_in(title, found.message)

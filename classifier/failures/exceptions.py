@@ -1,4 +1,4 @@
-"""Python exceptions: each `SomeError:` with the frames that lead to it, in whatever layout."""
+"""Finds exceptions: each `SomeError:` with the frames that lead to it, in whatever layout."""
 
 import re
 from bisect import bisect_left
@@ -8,8 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from classifier.failures.occurrences import FrameMark, Occurrence, Weight, find_frames
-from classifier.failures.text import Fences, line_after, line_before, read_block, read_run_on, tidy
+from classifier.failures.text import line_after, line_before, read_block, read_run_on, tidy
 from classifier.failures.vocabulary import WARNING
+from classifier.text.markdown import Fences
 
 _CLASS = r"(?P<type>[\w.]{0,120}(?:Error|Exception))"
 _JSON_TYPE = rf"\"(?:type|name|ename)\": ?\"{_CLASS}\""
@@ -23,16 +24,7 @@ _FIELDS = tuple(
     )
 )
 
-
-def find_fields(text: str) -> list[Occurrence]:
-    return [
-        Occurrence(*found.span(), found["type"], tidy(found["message"]), Weight.INLINE)
-        for pattern in _FIELDS
-        if (found := pattern.search(text))
-    ]
-
-
-HEADER = "Traceback (most recent call last)"
+_HEADER = "Traceback (most recent call last)"
 _MOST_HEADS = 300
 _FARTHEST_FRAME = 2500  # IPython and pytest print source between a frame and its exception
 
@@ -65,6 +57,20 @@ _ANNOUNCED = re.compile(r"([\w.]*[A-Z]\w+) +$")
 _PYTEST_PLACE = re.compile(r"^(\S{1,300}\.py):(\d{1,9}): \w+$", re.M)
 _CRASH_DUMP = "(most recent call first)"
 
+_TRACED_CODE = re.compile(
+    r"[Ii]n (?:user|converted|transformed) code:"
+    r"|The following operation failed in the TorchScript interpreter\."
+    r"|\(Fatal\) Operator \w+ raises an? [\w:]+ exception\."
+)
+_GRAPH_ERROR = re.compile(r"Graph execution error:|Detected at node")
+_JOINED_GRAPH_ERROR = re.compile(r"Graph execution error: (?!Detected at)\S")
+_DETECTED_AT = re.compile(r"Detected at node [^\n]{1,400}? defined at")
+_NODE = re.compile(r"Node: '[^'\n]*'\s+(?!\s|Detected at)|\(0\) (?=[A-Z])")
+_PADDLE_STACK = re.compile(r"C\+\+ (?:Traceback|Call ?[Ss]tacks?)")
+_PADDLE_SUMMARY = re.compile(r"Error Message Summary:\s*-*\s*(?:(\w*Error): )?")
+_MOST_STACKS = 8
+_LONGEST_STACK = 30_000
+
 
 class _Head(NamedTuple):
     start: int
@@ -79,7 +85,7 @@ class Tracebacks:
         self._fences = fences
         self.frames = find_frames(text)
         self._frame_starts = [frame.start for frame in self.frames]
-        self._headers = [found.start() for found in re.finditer(re.escape(HEADER), text)]
+        self._headers = [found.start() for found in re.finditer(re.escape(_HEADER), text)]
 
     def exceptions(self) -> list[Occurrence]:
         found: list[Occurrence] = []
@@ -88,7 +94,7 @@ class Tracebacks:
             if head.start >= read_to and (occurrence := self._read(head, read_to)):
                 found.append(occurrence)
                 read_to = occurrence.end
-        return found + self._cut_short(found)
+        return _join_nested(self._text, self, found + self._cut_short(found))
 
     def frames_between(self, start: int, end: int) -> list[FrameMark]:
         return self.frames[bisect_left(self._frame_starts, start) : bisect_left(self._frame_starts, end)]
@@ -124,7 +130,7 @@ class Tracebacks:
         following = [*self._frame_starts[1:], len(self._text) + _FARTHEST_FRAME]
         for frame, next_start in zip(self.frames, following, strict=False):
             gap = self._text[frame.end : min(next_start, frame.end + 600)]
-            if next_start - frame.end < 600 and HEADER not in gap:
+            if next_start - frame.end < 600 and _HEADER not in gap:
                 continue
             found = _ANY_CLASS.search(gap)
             if (
@@ -206,14 +212,14 @@ class Tracebacks:
         if header is not None:
             introduction = self._text[max(0, header - 300) : header].rsplit("\n", 2)[-2:]
             if introduction[-1].startswith("WARNING"):
-                return Weight.ASIDE
+                return Weight.WARNING
             if _SHUTTING_DOWN.search(" ".join(introduction)):
                 return Weight.WRAPPER
         if has_frames or (header is not None and starts_line):
             return Weight.TRACEBACK
         if starts_line:
             return Weight.EXCEPTION
-        return Weight.ASIDE if WARNING.search(before) and not before.endswith(". ") else Weight.INLINE
+        return Weight.WARNING if WARNING.search(before) and not before.endswith(". ") else Weight.INLINE
 
     def _cut_short(self, found: list[Occurrence]) -> list[Occurrence]:
         """A traceback whose last line was not pasted still says where, and often what, was raised."""
@@ -235,22 +241,17 @@ class Tracebacks:
         return [Occurrence(last.end, last.end, name, message, Weight.CUT_SHORT, tuple(frames))]
 
 
-_TRACED_CODE = re.compile(
-    r"[Ii]n (?:user|converted|transformed) code:"
-    r"|The following operation failed in the TorchScript interpreter\."
-    r"|\(Fatal\) Operator \w+ raises an? [\w:]+ exception\."
-)
-_GRAPH_ERROR = re.compile(r"Graph execution error:|Detected at node")
-_JOINED_GRAPH_ERROR = re.compile(r"Graph execution error: (?!Detected at)\S")
-_DETECTED_AT = re.compile(r"Detected at node [^\n]{1,400}? defined at")
-_NODE = re.compile(r"Node: '[^'\n]*'\s+(?!\s|Detected at)|\(0\) (?=[A-Z])")
-_PADDLE_STACK = re.compile(r"C\+\+ (?:Traceback|Call ?[Ss]tacks?)")
-_PADDLE_SUMMARY = re.compile(r"Error Message Summary:\s*-*\s*(?:(\w*Error): )?")
-_MOST_STACKS = 8
-_LONGEST_STACK = 30_000
+def find_fields(text: str) -> list[Occurrence]:
+    """Exceptions that a server or an application reports as named fields, such as JSON's."""
+    return [
+        Occurrence(*found.span(), found["type"], tidy(found["message"]), Weight.INLINE)
+        for pattern in _FIELDS
+        if (found := pattern.search(text))
+    ]
 
 
-def open_nested(text: str, tracebacks: Tracebacks, exceptions: list[Occurrence]) -> list[Occurrence]:
+def _join_nested(text: str, tracebacks: Tracebacks, exceptions: list[Occurrence]) -> list[Occurrence]:
+    """Where an exception's message is a second stack, the words at its far end become the message."""
     exceptions = _join_traced_code(exceptions)
     read_to = 0
     for detected in islice(_DETECTED_AT.finditer(text), _MOST_STACKS):

@@ -1,7 +1,4 @@
-"""A name for a fault that stays the same from one machine, run and paste to the next.
-
-Only the opening of the message counts, because a flattened log does not show where a message ends.
-"""
+"""What tells one fault from another: its fingerprint, and whether its message is specific at all."""
 
 import hashlib
 import re
@@ -34,12 +31,6 @@ _SYMPTOM = re.compile(
     r"|\b(?:40[34]|50[0-4])\b:? [a-z]|^(?:\w+: )?failed (?:to|in)(?: \w+){1,3}\W*$",
     re.IGNORECASE,
 )
-
-
-def is_symptom(error: Failure) -> bool:
-    has_words = any(character.isalpha() for character in error.message[:_OPENING_CHARACTERS])
-    return not has_words or bool(_SYMPTOM.search(error.headline[:_OPENING_CHARACTERS]))
-
 
 _MOST_WORDS = 12
 
@@ -106,7 +97,17 @@ _GENERIC = re.compile(
 
 
 def fingerprint(found: Occurrence) -> str:
+    """A name for the fault that stays the same from one machine, run and paste to the next.
+
+    Only the opening of the message counts, because a flattened log does not show where a message ends.
+    """
     return hashlib.sha256("|".join(_features(found)).encode()).hexdigest()[:16]
+
+
+def is_symptom(error: Failure) -> bool:
+    """Whether the error says little about its cause, as a crash, a time-out or a failed build does."""
+    has_words = any(character.isalpha() for character in error.message[:_OPENING_CHARACTERS])
+    return not has_words or bool(_SYMPTOM.search(error.headline[:_OPENING_CHARACTERS]))
 
 
 def _features(found: Occurrence) -> list[str]:

@@ -1,4 +1,4 @@
-"""Failures that are no Python exception: lines of a log, and well-known errors in a sentence."""
+"""Finds failures that are no exception: lines of a log, and output that the reporter calls the error."""
 
 import re
 from bisect import bisect_right
@@ -9,17 +9,8 @@ from itertools import islice
 from classifier.failures import vocabulary
 from classifier.failures.exceptions import Tracebacks
 from classifier.failures.occurrences import Occurrence, Weight
-from classifier.failures.text import Fences, is_named_in, line_after, line_before, read_run_on, squeezed, tidy
-from classifier.failures.vocabulary import (
-    CALLED_AN_ERROR,
-    INTRODUCES_AN_ERROR,
-    PEOPLE_TALKING,
-    RUNS_INTO_AN_ERROR,
-    SOUNDS_BAD,
-    SOURCE_CODE,
-    TROUBLED_LINE,
-    WARNING,
-)
+from classifier.failures.text import is_named_in, line_after, line_before, read_run_on, squeezed, tidy
+from classifier.text.markdown import Fences
 
 _MOST_MATCHES = 1500
 _MOST_LINES = 80
@@ -44,11 +35,26 @@ _SHOUTING = re.compile(r"\W*(?:\w+ ){0,2}(?:ERROR|FATAL) (?:I|[Ww]hen|[Ww]hile|i
 _BARE_ABORT = re.compile(r"\W*(?:Aborted|Abort trap|已放弃)")
 _CRASH_DUMP = ("Fatal Python error", "Windows fatal exception")
 
+_MOST_QUOTES = 10
+_MOST_QUOTED_LINES = 12
+_MOST_TROUBLED_LINES = 60
+_NOT_OUTPUT = re.compile(r"\W*(?:!\[|<|https?:|File \"|Traceback|\d\. |\w+Error: )|[-*] |#+ |.*\?$")
+_LEVEL = re.compile(r"\b(?:ERROR|FATAL)\b")
+_ENGLISH_RUN = re.compile(r"[A-Za-z\[('][ -~]{11,600}")
+_SHORT_BLOCK = re.compile(
+    r"^(?:```|~~~)(?i:text|txt|shell|bash|sh|console|log)? *\n((?:[^\n]{1,900}\n){1,2}?)(?:```|~~~)", re.M
+)
+_COMMAND = re.compile(
+    r"^\W*(?:\w+=|(?:sudo|pip3?|python3?|docker|bazel|git|conda|cmake|curl|vllm|export|make) )"
+    r"|\{['\"]|[^\x00-\x7f]| # | '?--\w|:\s*$"
+)
+_PYTHON_WARNING = re.compile(r".*?\b(?=[A-Z]\w*Warning: \S)")
+
 
 def find_log_failures(
     text: str, fences: Fences, tracebacks: Tracebacks, taken: list[Occurrence]
 ) -> list[Occurrence]:
-    """`taken` holds the exceptions already read, whose words are not read twice."""
+    """Lines in a known format of failure, outside the exceptions that are already `taken`."""
     occurrences = []
     for start, line in islice(_suspect_lines(text, taken), _MOST_LINES):
         found = _read_line(text, start, line, fenced=fences.opening(start) is not None)
@@ -59,20 +65,60 @@ def find_log_failures(
     return occurrences
 
 
-def find_given_up_gpu(title: str, text: str) -> list[Occurrence]:
-    """A warning that the GPU was given up is the failure when that is what the reporter complains of."""
-    warning = vocabulary.GPU_GIVEN_UP.search(text)
+def find_quoted(text: str, fences: Fences) -> list[Occurrence]:
+    """Output in no known format that the reporter introduces as the error, or fences by itself."""
+    in_quotes = [
+        _in_quotes(text, match.end())
+        for match in islice(vocabulary.CALLED_AN_ERROR.finditer(text), _MOST_QUOTES)
+        if fences.opening(match.start()) is None
+    ]
+    below = [
+        _below(text, match.end())
+        for match in islice(vocabulary.INTRODUCES_AN_ERROR.finditer(text), _MOST_QUOTES)
+        if fences.opening(match.start()) is None
+    ]
+    found = [found for found in in_quotes + below if found]
+    return found or _unquoted(text, fences) or _alone_in_a_block(text)
+
+
+def find_titled(title: str, text: str, fences: Fences) -> list[Occurrence]:
+    """The line of output that the title quotes is what the report is about, even if it is a warning."""
+    named = squeezed(title)
+    for match in islice(vocabulary.TROUBLED_LINE.finditer(text), _MOST_TROUBLED_LINES):
+        line = match[0][:600]
+        is_the_warning = "warning" in named and _PYTHON_WARNING.match(line)
+        if not (is_the_warning or is_named_in(named, line)) or vocabulary.SOURCE_CODE.search(line):
+            continue
+        is_logged = vocabulary.WARNING.search(line) or (
+            _LEVEL.search(line) and not vocabulary.PEOPLE_TALKING.search(line)
+        )
+        is_pasted = fences.opening(match.start()) is not None and "`" not in line and "://" not in line
+        if is_logged or (is_pasted and _is_output(line) and vocabulary.SOUNDS_BAD.search(line)):
+            place = _PYTHON_WARNING.match(line)
+            message = tidy(_without_logger(line[place.end() if place else 0 :]))
+            return [Occurrence(match.start(), match.end(), None, message, Weight.QUOTED)]
+    return []
+
+
+def find_gpu_fallback(title: str, text: str) -> list[Occurrence]:
+    """A warning that the GPU will not be used, if that is what the reporter complains of."""
+    warning = vocabulary.GPU_FALLBACK.search(text)
     if not warning or not vocabulary.MISSES_THE_GPU.search(f"{title}\n{text[: warning.start()][-3000:]}"):
         return []
     message, end = read_run_on(text, warning.start())
-    return [Occurrence(warning.start(), end, None, message, Weight.ASIDE)]
+    return [Occurrence(warning.start(), end, None, message, Weight.WARNING)]
 
 
-def without_logger(line: str) -> str:
+def is_program_output(line: str) -> bool:
+    """Whether the line is neither a person's sentence, nor code, nor a warning."""
+    return _is_output(line) and not _is_noise(line)
+
+
+def _without_logger(line: str) -> str:
     return _LOGGER.sub("", line, count=1)
 
 
-def is_noise(line: str) -> bool:
+def _is_noise(line: str) -> bool:
     return bool(vocabulary.WARNING.search(line[:200]) or vocabulary.START_UP_NOISE.search(line[:400]))
 
 
@@ -97,7 +143,7 @@ def _suspect_lines(text: str, taken: list[Occurrence]) -> Iterator[tuple[int, st
             continue  # only the introduction of an exception
         shape = re.sub(r"\d+", "", line[:300])
         in_stack = _FRAME.search(line[:200]) or _is_source_of_a_frame(text, start, line)
-        if shape not in seen and not in_stack and not is_noise(line):
+        if shape not in seen and not in_stack and not _is_noise(line):
             yield start, line.rstrip()
         seen.add(shape)
 
@@ -127,7 +173,7 @@ def _read_line(text: str, start: int, line: str, *, fenced: bool) -> Occurrence 
 
 
 def _is_prose(line: str) -> bool:
-    """People say "cannot" too, but do not start with a program's name or end without a full stop."""
+    """Whether a person wrote the line: it has a speaker, or lacks a program's `name: `."""
     return bool(_SPEECH.search(line)) or not re.search(r"\w: |core dumped|return code", line)
 
 
@@ -140,13 +186,13 @@ def _whole_line(text: str, start: int, line: str, weight: Weight) -> Occurrence:
         line, end = f"{line} {' '.join(more[0].split())}", more.end()
     if _BARE_ABORT.match(line) and (last_words := _last_words(text, start)):
         return Occurrence(start - len(last_words) - 1, end, None, tidy(last_words), weight)
-    return Occurrence(start, end, None, tidy(without_logger(line)), weight)
+    return Occurrence(start, end, None, tidy(_without_logger(line)), weight)
 
 
 def _last_words(text: str, position: int) -> str | None:
-    """A program that aborts itself says why first."""
+    """The line above a bare `Aborted`, if it is output that gives a reason."""
     line = line_before(text, position - 1, _REACH) if position else ""
-    is_output = not is_noise(line) and not _SPEECH.search(line) and not line.endswith((":", "："))
+    is_output = not _is_noise(line) and not _SPEECH.search(line) and not line.endswith((":", "："))
     return line if is_output and vocabulary.SOUNDS_BAD.search(line) else None
 
 
@@ -163,65 +209,17 @@ def _in_sentence(text: str, start: int, line: str, offset: int, weight: Weight) 
     return Occurrence(start + offset, end, None, message, weight)
 
 
-_MOST_QUOTES = 10
-_MOST_QUOTED_LINES = 12
-_MOST_TROUBLED_LINES = 60
-_NOT_OUTPUT = re.compile(r"\W*(?:!\[|<|https?:|File \"|Traceback|\d\. |\w+Error: )|[-*] |#+ |.*\?$")
-_LEVEL = re.compile(r"\b(?:ERROR|FATAL)\b")
-_ENGLISH_RUN = re.compile(r"[A-Za-z\[('][ -~]{11,600}")
-_SHORT_BLOCK = re.compile(
-    r"^(?:```|~~~)(?i:text|txt|shell|bash|sh|console|log)? *\n((?:[^\n]{1,900}\n){1,2}?)(?:```|~~~)", re.M
-)
-_COMMAND = re.compile(
-    r"^\W*(?:\w+=|(?:sudo|pip3?|python3?|docker|bazel|git|conda|cmake|curl|vllm|export|make) )"
-    r"|\{['\"]|[^\x00-\x7f]| # | '?--\w|:\s*$"
-)
-_PYTHON_WARNING = re.compile(r".*?\b(?=[A-Z]\w*Warning: \S)")
-
-
-def find_quoted(text: str, fences: Fences) -> list[Occurrence]:
-    in_quotes = [
-        _in_quotes(text, match.end())
-        for match in islice(CALLED_AN_ERROR.finditer(text), _MOST_QUOTES)
-        if fences.opening(match.start()) is None
-    ]
-    below = [
-        _below(text, match.end())
-        for match in islice(INTRODUCES_AN_ERROR.finditer(text), _MOST_QUOTES)
-        if fences.opening(match.start()) is None
-    ]
-    found = [found for found in in_quotes + below if found]
-    return found or _unquoted(text, fences) or _alone_in_a_block(text)
-
-
-def find_titled(title: str, text: str, fences: Fences) -> list[Occurrence]:
-    """The line of output that the title quotes is what the report is about, even if it is a warning."""
-    named = squeezed(title)
-    for match in islice(TROUBLED_LINE.finditer(text), _MOST_TROUBLED_LINES):
-        line = match[0][:600]
-        is_the_warning = "warning" in named and _PYTHON_WARNING.match(line)
-        if not (is_the_warning or is_named_in(named, line)) or SOURCE_CODE.search(line):
-            continue
-        is_logged = WARNING.search(line) or (_LEVEL.search(line) and not PEOPLE_TALKING.search(line))
-        is_pasted = fences.opening(match.start()) is not None and "`" not in line and "://" not in line
-        if is_logged or (is_pasted and _is_output(line) and SOUNDS_BAD.search(line)):
-            place = _PYTHON_WARNING.match(line)
-            message = tidy(without_logger(line[place.end() if place else 0 :]))
-            return [Occurrence(match.start(), match.end(), None, message, Weight.QUOTED)]
-    return []
-
-
 def _in_quotes(text: str, start: int) -> Occurrence | None:
     if text.startswith(':"', start):
         start += 2  # the quote closed a key of JSON
     message, end = read_run_on(text, start, text[start - 1])
-    if message.count(" ") < 2 or not SOUNDS_BAD.search(message) or is_noise(message):
+    if message.count(" ") < 2 or not vocabulary.SOUNDS_BAD.search(message) or _is_noise(message):
         return None
     return Occurrence(start, end, None, message, Weight.QUOTED)
 
 
 def _unquoted(text: str, fences: Fences) -> list[Occurrence]:
-    for match in islice(RUNS_INTO_AN_ERROR.finditer(text), _MOST_QUOTES):
+    for match in islice(vocabulary.RUNS_INTO_AN_ERROR.finditer(text), _MOST_QUOTES):
         words = _ENGLISH_RUN.match(text, match.end())
         if words and fences.opening(match.start()) is None and _is_bad_output(words[0]):
             return [Occurrence(words.start(), words.end(), None, tidy(words[0]), Weight.QUOTED)]
@@ -229,7 +227,7 @@ def _unquoted(text: str, fences: Fences) -> list[Occurrence]:
 
 
 def _alone_in_a_block(text: str) -> list[Occurrence]:
-    """A message of a line or two needs no introduction once it is fenced."""
+    """A fenced block of one or two lines that sounds like a failure, even without an introduction."""
     for block in islice(_SHORT_BLOCK.finditer(text), _MOST_QUOTES):
         line = block[1].partition("\n")[0]
         if _is_bad_output(line) and not _COMMAND.search(line):
@@ -237,13 +235,8 @@ def _alone_in_a_block(text: str) -> list[Occurrence]:
     return []
 
 
-def is_program_output(line: str) -> bool:
-    """Neither a person's sentence, nor code, nor a warning."""
-    return _is_output(line) and not is_noise(line)
-
-
 def _is_bad_output(line: str) -> bool:
-    return is_program_output(line) and bool(SOUNDS_BAD.search(line))
+    return is_program_output(line) and bool(vocabulary.SOUNDS_BAD.search(line))
 
 
 def _below(text: str, start: int) -> Occurrence | None:
@@ -268,5 +261,9 @@ def _below(text: str, start: int) -> Occurrence | None:
 
 def _is_output(line: str) -> bool:
     line = line[:400]
-    is_written = _NOT_OUTPUT.match(line) or SOURCE_CODE.search(line) or PEOPLE_TALKING.search(line)
+    is_written = (
+        _NOT_OUTPUT.match(line)
+        or vocabulary.SOURCE_CODE.search(line)
+        or vocabulary.PEOPLE_TALKING.search(line)
+    )
     return line.strip().count(" ") > 1 and not is_written

@@ -1,4 +1,4 @@
-"""What the passes hand to each other: a failure at its place in the text, and how it was shown."""
+"""A failure as one place in a text shows it: its message, its weight and its stack frames."""
 
 import re
 import sys
@@ -8,15 +8,6 @@ from typing import NamedTuple
 
 from classifier.facts import Frame, FrameRole
 from classifier.failures.text import line_before
-
-
-class FrameMark(NamedTuple):
-    start: int
-    end: int
-    file: str
-    line: str | None
-    function: str | None
-
 
 _FUNCTION = r"(?P<function><[\w ]{1,20}>|[\w.<>]{1,100})"
 _WHOLE_FRAMES = (
@@ -54,55 +45,13 @@ _PLUMBING_FILES = re.compile(
 )
 
 
-def find_frames(text: str) -> list[FrameMark]:
-    marks = [
-        FrameMark(found.start(), found.end(), found["file"], _line(found), found["function"])
-        for pattern in _WHOLE_FRAMES
-        for found in pattern.finditer(text)
-    ]
-    for found in _PATH_FRAME.finditer(text):
-        words = line_before(text, found.start("path_end"), 300).split()
-        # Elsewhere in a line, `file.py:12` is a logger's or the reporter's remark.
-        if len(words) == 1 or words[-2:-1] == ["File"] or (words and not found["line"]):
-            start = found.start("path_end") - len(words[-1])
-            marks.append(FrameMark(start, found.end(), words[-1], _line(found), found["function"]))
-    return sorted(marks, key=lambda mark: mark.start)
-
-
-def _line(frame: re.Match[str]) -> str | None:
-    if frame["line"]:
-        return frame["line"]
-    arrow = _ARROW.match(frame.string, frame.end())
-    return arrow[1] if arrow else None
-
-
-def as_frame(mark: FrameMark) -> Frame:
-    package, role = _owner(mark.file.replace("\\", "/"), mark.function or "")
-    return Frame(mark.file, int(mark.line) if mark.line else None, mark.function, package, role)
-
-
-def _owner(path: str, function: str) -> tuple[str | None, FrameRole]:
-    found = _INSTALLED.match(path)
-    if not found:
-        standard = _STANDARD_LIBRARY.findall(path)
-        if path.startswith("<frozen") or (standard and standard[-1] in sys.stdlib_module_names):
-            return "python", "plumbing"
-        found = _CHECKOUT.match(path)
-    package = _PACKAGE_NAMES.get(found[1], found[1]) if found else None
-    if _PLUMBING_FILES.search(path) or _PLUMBING_FILES.search(f"{path[-30:]}#{function}"):
-        return package, "plumbing"
-    if package is None:
-        return None, "user"
-    return package, "plumbing" if _PLUMBING_FUNCTIONS.fullmatch(function) else "framework"
-
-
 class Weight(IntEnum):
     """How strongly the way in which something was shown says "this is what went wrong"."""
 
-    ASIDE = 1  # logged as a warning
+    WARNING = 1  # logged as a warning
     CUT_SHORT = 2  # frames that lead to no exception
     COMPLAINT = 3  # a line that only sounds like a failure
-    ECHO = 4  # a tool's notice that something else failed
+    NOTICE = 4  # a tool's notice that something else failed
     QUOTED = 5  # the reporter calls it the error
     WRAPPER = 6  # an exception that reports or follows from another failure
     LOGGED = 7  # a line at error level
@@ -112,6 +61,16 @@ class Weight(IntEnum):
     FATAL = 11  # a compiler, a failed check, a GPU runtime
     EXCEPTION = 12  # an exception on a line of its own
     TRACEBACK = 13
+
+
+class FrameMark(NamedTuple):
+    """A stack frame at its place in the text."""
+
+    start: int
+    end: int
+    file: str
+    line: str | None
+    function: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,3 +91,47 @@ class Occurrence:
     def top(self) -> int:
         """Where its traceback begins."""
         return min(self.start, self.frames[0].start) if self.frames else self.start
+
+
+def find_frames(text: str) -> list[FrameMark]:
+    """Every frame, as Python, IPython, pytest, rich and AutoGraph print them."""
+    marks = [
+        FrameMark(found.start(), found.end(), found["file"], _line(found), found["function"])
+        for pattern in _WHOLE_FRAMES
+        for found in pattern.finditer(text)
+    ]
+    for found in _PATH_FRAME.finditer(text):
+        words = line_before(text, found.start("path_end"), 300).split()
+        # Elsewhere in a line, `file.py:12` is a logger's or the reporter's remark.
+        if len(words) == 1 or words[-2:-1] == ["File"] or (words and not found["line"]):
+            start = found.start("path_end") - len(words[-1])
+            marks.append(FrameMark(start, found.end(), words[-1], _line(found), found["function"]))
+    return sorted(marks, key=lambda mark: mark.start)
+
+
+def classify_frame(mark: FrameMark) -> Frame:
+    """The frame with its package, and whether it is the user's code, a framework's or plumbing."""
+    package, role = _owner(mark.file.replace("\\", "/"), mark.function or "")
+    return Frame(mark.file, int(mark.line) if mark.line else None, mark.function, package, role)
+
+
+def _line(frame: re.Match[str]) -> str | None:
+    if frame["line"]:
+        return frame["line"]
+    arrow = _ARROW.match(frame.string, frame.end())
+    return arrow[1] if arrow else None
+
+
+def _owner(path: str, function: str) -> tuple[str | None, FrameRole]:
+    found = _INSTALLED.match(path)
+    if not found:
+        standard = _STANDARD_LIBRARY.findall(path)
+        if path.startswith("<frozen") or (standard and standard[-1] in sys.stdlib_module_names):
+            return "python", "plumbing"
+        found = _CHECKOUT.match(path)
+    package = _PACKAGE_NAMES.get(found[1], found[1]) if found else None
+    if _PLUMBING_FILES.search(path) or _PLUMBING_FILES.search(f"{path[-30:]}#{function}"):
+        return package, "plumbing"
+    if package is None:
+        return None, "user"
+    return package, "plumbing" if _PLUMBING_FUNCTIONS.fullmatch(function) else "framework"

@@ -174,7 +174,7 @@ PEOPLE_TALKING = _any(
 )
 
 # Warnings, and so no failure, except to a reporter who says that the GPU is not being used.
-GPU_GIVEN_UP = _any(
+GPU_FALLBACK = _any(
     r"Could not load dynamic library '(?:lib)?cu[^']*'|Cannot dlopen some GPU libraries|No GPU/TPU found",
     r"CUDA initialization: |\S.* is not compatible with the current PyTorch|Could not find cuda drivers",
     r"An NVIDIA GPU may be present|CUDA backend failed to initialize|Failed to create CUDAExecutionProvider",

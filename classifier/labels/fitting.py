@@ -1,4 +1,4 @@
-"""Training: ridge scores, then chances by logistic regression, then thresholds."""
+"""Trains the label model: ridge scores, then chances by logistic regression, then thresholds."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -37,56 +37,6 @@ DENSE_COLUMNS = 1000
 ROWS_AT_ONCE = 500
 REPLAY_STEPS = 128
 
-
-@dataclass(frozen=True, slots=True)
-class Ridge:
-    term_weights: Floats
-    dense_weights: Floats
-    replayed: Floats  # per issue and label, the prediction from the steps before the issue's own
-
-
-def replay_steps(count: int) -> list[slice]:
-    edges = np.unique(np.linspace(0, count, REPLAY_STEPS + 1).astype(int)).tolist()
-    return [slice(start, stop) for start, stop in pairwise(edges)]
-
-
-def fit_ridge(terms: csr_array, vectors: Floats, targets: Floats, prior: Floats) -> Ridge:
-    """Rows run from old to new. A target of NaN is unknown, and pulls the model neither way.
-
-    The weights of `vectors` shrink towards `prior`, those of `terms` towards zero.
-    """
-    factor = cholesky(_likeness(terms, vectors).T, overwrite_a=True, check_finite=False).T
-    replayed, surprises = vectors @ prior, np.zeros_like(targets)
-    for step in replay_steps(len(targets)):
-        replayed[step] += factor[step, : step.start] @ surprises[: step.start]
-        errors = np.nan_to_num(targets[step] - replayed[step])
-        surprises[step] = solve_triangular(factor[step, step], errors, lower=True, check_finite=False)
-    shares = solve_triangular(factor.T, surprises, check_finite=False)
-    shares *= _fading(np.arange(len(targets), 0, -1))[:, None]
-    return Ridge(terms.T @ shares, prior + vectors.T @ shares, replayed)
-
-
-def _likeness(terms: csr_array, vectors: Floats) -> Floats:
-    """The lower triangle of the kernel matrix. Common terms multiply faster as dense columns."""
-    count = len(vectors)
-    by_use = np.argsort(-np.bincount(terms.indices, minlength=terms.shape[1]))
-    dense = np.hstack([terms[:, by_use[:DENSE_COLUMNS]].toarray(), vectors])
-    sparse = terms[:, by_use[DENSE_COLUMNS:]]
-    fading = _fading(np.abs(np.arange(1 - count, count)))
-    by_distance = np.lib.stride_tricks.sliding_window_view(fading, count)[::-1]
-    likeness = np.zeros((count, count), np.float32)
-    for start in range(0, count, ROWS_AT_ONCE):
-        rows, earlier = slice(start, start + ROWS_AT_ONCE), slice(start + ROWS_AT_ONCE)
-        products = dense[rows] @ dense[earlier].T + (sparse[rows] @ sparse[earlier].T).toarray()
-        likeness[rows, earlier] = products * by_distance[rows, earlier]
-    likeness[np.diag_indices(count)] += PENALTY
-    return likeness
-
-
-def _fading(distances: np.typing.NDArray[np.intp]) -> Floats:
-    return np.asarray(LASTING_SHARE + (1 - LASTING_SHARE) * np.exp(-distances / DRIFT_ISSUES), np.float32)
-
-
 MIN_USES = 3
 MAX_LABELS = 400
 MAX_WEIGHTS = 500_000
@@ -112,11 +62,11 @@ def fit_labels(examples: Sequence[Example], vectors: Floats, reports: Sequence[R
     # Padded to the columns of `dense_features`.
     prior = np.pad(style_priors(labels, len(usual_style)), ((len(centre), 1), (0, 0)))
     ridge = fit_ridge(terms, dense_features(vectors, centre, styles), targets, prior)
-    tally = _Tally(terms, vocabulary, len(labels))
+    counts = _TitleWordCounts(terms, vocabulary, len(labels))
     best_shares, base_rates = np.zeros_like(targets), np.zeros_like(targets)
-    for step in replay_steps(len(examples)):
-        best_shares[step], base_rates[step] = tally.best_shares(step), tally.base_rates()
-        tally.add(step, targets[step])
+    for step in _replay_steps(len(examples)):
+        best_shares[step], base_rates[step] = counts.best_shares(step), counts.base_rates()
+        counts.add(step, targets[step])
 
     later = slice(int(len(examples) * WARM_UP), None)
     named = np.array([named_in(example.issue.title, labels) for example in examples[later]])
@@ -133,15 +83,66 @@ def fit_labels(examples: Sequence[Example], vectors: Floats, reports: Sequence[R
         roles=roles,
         vocabulary=vocabulary,
         term_weights=_largest(ridge.term_weights),
-        term_shares=tally.table(),
+        term_shares=counts.table(),
         centre=centre,
         usual_style=usual_style,
         dense_weights=ridge.dense_weights,
-        base_rates=tally.base_rates(),
+        base_rates=counts.base_rates(),
         calibration=calibration,
         thresholds=thresholds,
         clashes=_clashes(targets),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Ridge:
+    term_weights: Floats
+    dense_weights: Floats
+    replayed: Floats  # per issue and label, the prediction from the steps before the issue's own
+
+
+def fit_ridge(terms: csr_array, vectors: Floats, targets: Floats, prior: Floats) -> Ridge:
+    """Ridge regression for all labels at once. Rows run from old to new; a target of NaN is unknown.
+
+    The leading rows of a Cholesky factor are the factor of the earlier history. So one factorisation gives
+    the final model and, for every issue, what a model trained only on earlier issues would have said.
+    The weights of `vectors` shrink towards `prior`, those of `terms` towards zero.
+    """
+    factor = cholesky(_kernel(terms, vectors).T, overwrite_a=True, check_finite=False).T
+    replayed, residuals = vectors @ prior, np.zeros_like(targets)
+    for step in _replay_steps(len(targets)):
+        replayed[step] += factor[step, : step.start] @ residuals[: step.start]
+        errors = np.nan_to_num(targets[step] - replayed[step])
+        residuals[step] = solve_triangular(factor[step, step], errors, lower=True, check_finite=False)
+    shares = solve_triangular(factor.T, residuals, check_finite=False)
+    shares *= _fading(np.arange(len(targets), 0, -1))[:, None]
+    return Ridge(terms.T @ shares, prior + vectors.T @ shares, replayed)
+
+
+def _replay_steps(count: int) -> list[slice]:
+    edges = np.unique(np.linspace(0, count, REPLAY_STEPS + 1).astype(int)).tolist()
+    return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def _kernel(terms: csr_array, vectors: Floats) -> Floats:
+    """The lower triangle of the kernel matrix. Common terms multiply faster as dense columns."""
+    count = len(vectors)
+    by_use = np.argsort(-np.bincount(terms.indices, minlength=terms.shape[1]))
+    dense = np.hstack([terms[:, by_use[:DENSE_COLUMNS]].toarray(), vectors])
+    sparse = terms[:, by_use[DENSE_COLUMNS:]]
+    fading = _fading(np.abs(np.arange(1 - count, count)))
+    by_distance = np.lib.stride_tricks.sliding_window_view(fading, count)[::-1]
+    kernel = np.zeros((count, count), np.float32)
+    for start in range(0, count, ROWS_AT_ONCE):
+        rows, earlier = slice(start, start + ROWS_AT_ONCE), slice(start + ROWS_AT_ONCE)
+        products = dense[rows] @ dense[earlier].T + (sparse[rows] @ sparse[earlier].T).toarray()
+        kernel[rows, earlier] = products * by_distance[rows, earlier]
+    kernel[np.diag_indices(count)] += PENALTY
+    return kernel
+
+
+def _fading(distances: np.typing.NDArray[np.intp]) -> Floats:
+    return np.asarray(LASTING_SHARE + (1 - LASTING_SHARE) * np.exp(-distances / DRIFT_ISSUES), np.float32)
 
 
 def _term_matrix(examples: Sequence[Example]) -> tuple[Vocabulary, csr_array]:
@@ -153,7 +154,7 @@ def _term_matrix(examples: Sequence[Example]) -> tuple[Vocabulary, csr_array]:
     return vocabulary, csr_array(arrays, shape=(len(examples), len(vocabulary.terms)))
 
 
-class _Tally:
+class _TitleWordCounts:
     """How often each word of a title went with each label so far, the recent issues counting more."""
 
     def __init__(self, terms: csr_array, vocabulary: Vocabulary, labels: int) -> None:
@@ -192,7 +193,7 @@ class _Tally:
 
 
 def _styles(reports: Sequence[Report], examples: Sequence[Example]) -> tuple[Floats, Floats]:
-    """The usual style, and how each example departs from it; one without a report does not."""
+    """The mean style, and each example's difference from it: zero where it has no report."""
     unread = len(examples) - len(reports)
     styles = np.array([style_of(e.issue, r) for e, r in zip(examples[unread:], reports, strict=True)])
     usual = styles.mean(axis=0)
@@ -238,7 +239,7 @@ def _largest(weights: Floats) -> TermTable:
 
 
 def _clashes(targets: Floats) -> NDArray[np.bool_]:
-    """Pairs that would often have met by chance, and hardly ever did."""
+    """Pairs of labels that chance would often have put on one issue, and people hardly ever did."""
     given = np.nan_to_num(targets)
     by_chance = np.outer(given.sum(axis=0), given.mean(axis=0))
     return np.asarray((by_chance >= 8) & (given.T @ given < by_chance / 10))

@@ -1,4 +1,4 @@
-"""A trained label model: plain arrays, which score an issue with NumPy alone."""
+"""The label model and its features: plain arrays, which score an issue with NumPy alone."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,28 +15,11 @@ from classifier.labels.names import Role, kind_of, role_of, subject
 from classifier.labels.terms import MAX_TITLE, Floats, Vocabulary, terms_of
 from classifier.labels.thresholds import thresholds_at
 
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    issue: Issue
-    given: frozenset[str]  # by people
-    removed: frozenset[str] = frozenset()  # by people
-    unconfirmed: frozenset[str] = frozenset()  # the bot's own
-    # The roles in which somebody has triaged the issue, so that a label's absence means no.
-    triaged: frozenset[Role] = frozenset({"kind", "area", "workflow"})
-
-    def verdict(self, label: str) -> bool | None:
-        """Whether the label belongs on the issue; None where no person has said."""
-        if label in self.given or label in self.removed:
-            return label in self.given
-        return False if label not in self.unconfirmed and role_of(label) in self.triaged else None
-
-
 MAX_PROSE = 2000
 TITLE_WEIGHT, PROSE_WEIGHT, INTENT_WEIGHT, FORM_WEIGHT = 0.1, 0.33, 0.13, 0.03
 PRIOR_WEIGHT = 0.3
 
-# Per sort, its English phrases and its Chinese ones.
+# Per sort, its English and its Chinese phrases. A short history has too few cases of any one phrase.
 _PHRASES = {
     "wish": (
         r"(?:would|could|might|'d|will) be (?:\w+ )?(?:nice|great|good|useful|helpful|better|cool|awesome"
@@ -103,100 +86,32 @@ _SPEAKS_FOR = {
 _TAGGED = re.compile(r"\W{0,4}[\w ./-]{2,20}[]:]")
 _CITES = re.compile(r"#\d{3}|/(?:issues|pull)/\d")
 
-
-def style_of(issue: Issue, report: Report) -> Floats:
-    title, prose = report.title[:MAX_TITLE], report.prose[:MAX_PROSE]
-    in_title = np.array([bool(cue.search(title.lower())) for cue in _CUES.values()])
-    in_prose = np.array([len(cue.findall(prose.lower())) for cue in _CUES.values()])
-    form = [
-        min(len(title), 100) / 60,
-        np.log1p(len(prose)) / 4,
-        bool(_TAGGED.match(title)),
-        bool(_CITES.search(issue.body)),
-        "/blob/" in issue.body,
-        "```" in issue.body,
-        "![" in issue.body or "<img" in issue.body,
-        bool(report.regression),
-        bool(report.error_hit),
-        bool(report.script),
-    ]
-    parts = (
-        in_title * TITLE_WEIGHT**0.5,
-        np.sqrt(in_prose / (in_prose.sum() + 2) * PROSE_WEIGHT),
-        np.array([report.intent == intent for intent in get_args(Intent)]) * INTENT_WEIGHT**0.5,
-        np.array(form) * FORM_WEIGHT**0.5,
-    )
-    return np.concatenate(parts, dtype=np.float32)
-
-
-def style_priors(labels: Sequence[str], length: int) -> Floats:
-    """Per number of a style and per label, the weight that learning starts from. Only kinds have any."""
-    votes = np.array([[cue in cues for cue in _CUES] for cues in _SPEAKS_FOR.values()], np.float32)
-    votes /= np.maximum(votes.sum(axis=0), 1)
-    by_kind = dict(zip(_SPEAKS_FOR, PRIOR_WEIGHT * (votes - votes.mean(axis=0)), strict=True))
-    weights = np.zeros((length, len(labels)), np.float32)
-    for column, kind in enumerate(map(kind_of, labels)):
-        if kind:
-            weights[: 2 * len(_CUES), column] = np.tile(by_kind[kind], 2)  # in the title, in the prose
-    return weights
-
-
 EVIDENCE_COUNT = 7
 LEAST_FITTED = 0.05
 _STEM = 6
 _WHOLE_WORD = re.compile(r"[^\W_]+")
 _PART = re.compile(r"[A-Z]+[a-z0-9]*|[a-z0-9]+")
 
-
-def named_in(title: str, labels: Sequence[str]) -> list[bool]:
-    """Per label, whether the title says its name, which helps most where the label is new or rare."""
-    title = title[:MAX_TITLE]
-    stems = _stems(_WHOLE_WORD.findall(title) + _PART.findall(title))
-    return [_name_stems(label) <= stems for label in labels]
-
-
-@lru_cache(maxsize=8192)
-def _name_stems(label: str) -> frozenset[str]:
-    return _stems(subject(label).split() or [label])
-
-
-def _stems(words: list[str]) -> frozenset[str]:
-    return frozenset(word.lower().rstrip("s")[:_STEM] for word in words)
-
-
-def evidence(
-    fitted: Floats, best_shares: Floats, named: NDArray[np.bool_], base_rates: Floats, roles: NDArray[np.str_]
-) -> Floats:
-    """What a label's chance is worked out from; the last axis of each argument runs over labels."""
-    fitted = np.clip(fitted, 0, 1.1)
-    rival = np.zeros_like(fitted)
-    for role in ("kind", "area"):
-        peers = fitted[..., roles == role]
-        if peers.shape[-1] > 1:
-            ranked = np.sort(peers, axis=-1)
-            best, second = ranked[..., -1:], ranked[..., -2:-1]
-            rival[..., roles == role] = np.where(peers == best, second, best)
-    rarity = np.broadcast_to(np.log(base_rates) / 4, fitted.shape)
-    # These help rare labels. Kinds are common, and for them they would only add noise.
-    hints = [hint * (roles != "kind") for hint in (best_shares, named, rarity)]
-    parts = [np.ones_like(fitted), fitted, np.sqrt(fitted), rival, *hints]
-    return np.stack(parts, axis=-1, dtype=np.float32)
-
-
-def is_telling(evidence: Floats) -> NDArray[np.bool_]:
-    """Most pairs of issue and label are plainly no match, and would drown the rest."""
-    return evidence[..., 1] > LEAST_FITTED
-
-
-def chances(evidence: Floats, calibration: Floats) -> Floats:
-    """`calibration` holds, per label, a weight for each product of two pieces of evidence."""
-    odds = np.einsum("...li,lij,...lj->...l", evidence, calibration, evidence)
-    chance = np.where(is_telling(evidence), 0.5 + 0.5 * np.tanh(odds / 2), evidence[..., 1] / 4)
-    return np.asarray(chance, np.float32)
-
-
 VECTOR_WEIGHT = 0.4
 BASE_RATE_WEIGHT = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One issue to learn from."""
+
+    issue: Issue
+    given: frozenset[str]  # by people
+    removed: frozenset[str] = frozenset()  # by people
+    unconfirmed: frozenset[str] = frozenset()  # the bot's own
+    # The roles in which somebody has triaged the issue, so that a label's absence means no.
+    triaged: frozenset[Role] = frozenset({"kind", "area", "workflow"})
+
+    def verdict(self, label: str) -> bool | None:
+        """Whether the label belongs on the issue; None where no person has said."""
+        if label in self.given or label in self.removed:
+            return label in self.given
+        return False if label not in self.unconfirmed and role_of(label) in self.triaged else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -254,6 +169,7 @@ class LabelModel:
         return [str(self.labels[column]) for column in passed[np.argsort(-scores[passed])]]
 
     def clashing_with(self, label: str) -> list[str]:
+        """The labels that people do not put on one issue with this one."""
         clashing: list[str] = self.labels[self.clashes[self.labels == label].any(axis=0)].tolist()
         return clashing
 
@@ -284,3 +200,88 @@ def dense_features(vectors: Floats, centre: Floats, styles: Floats) -> Floats:
     lengths = np.maximum(np.linalg.norm(centred, axis=-1, keepdims=True), 1e-3)
     constant = np.full_like(lengths, BASE_RATE_WEIGHT**0.5)
     return np.concatenate([centred / lengths * VECTOR_WEIGHT**0.5, styles, constant], axis=-1)
+
+
+def style_of(issue: Issue, report: Report) -> Floats:
+    """How a report is written: whether it wishes, asks or complains, which its topic does not tell."""
+    title, prose = report.title[:MAX_TITLE], report.prose[:MAX_PROSE]
+    in_title = np.array([bool(cue.search(title.lower())) for cue in _CUES.values()])
+    in_prose = np.array([len(cue.findall(prose.lower())) for cue in _CUES.values()])
+    form = [
+        min(len(title), 100) / 60,
+        np.log1p(len(prose)) / 4,
+        bool(_TAGGED.match(title)),
+        bool(_CITES.search(issue.body)),
+        "/blob/" in issue.body,
+        "```" in issue.body,
+        "![" in issue.body or "<img" in issue.body,
+        bool(report.regression),
+        bool(report.error_hit),
+        bool(report.script),
+    ]
+    parts = (
+        in_title * TITLE_WEIGHT**0.5,
+        np.sqrt(in_prose / (in_prose.sum() + 2) * PROSE_WEIGHT),
+        np.array([report.intent == intent for intent in get_args(Intent)]) * INTENT_WEIGHT**0.5,
+        np.array(form) * FORM_WEIGHT**0.5,
+    )
+    return np.concatenate(parts, dtype=np.float32)
+
+
+def style_priors(labels: Sequence[str], length: int) -> Floats:
+    """Per number of a style and per label, the weight that learning starts from. Only kinds have any."""
+    votes = np.array([[cue in cues for cue in _CUES] for cues in _SPEAKS_FOR.values()], np.float32)
+    votes /= np.maximum(votes.sum(axis=0), 1)
+    by_kind = dict(zip(_SPEAKS_FOR, PRIOR_WEIGHT * (votes - votes.mean(axis=0)), strict=True))
+    weights = np.zeros((length, len(labels)), np.float32)
+    for column, kind in enumerate(map(kind_of, labels)):
+        if kind:
+            weights[: 2 * len(_CUES), column] = np.tile(by_kind[kind], 2)  # in the title, in the prose
+    return weights
+
+
+def named_in(title: str, labels: Sequence[str]) -> list[bool]:
+    """Per label, whether the title says its name, which helps most where the label is new or rare."""
+    title = title[:MAX_TITLE]
+    stems = _stems(_WHOLE_WORD.findall(title) + _PART.findall(title))
+    return [_name_stems(label) <= stems for label in labels]
+
+
+def evidence(
+    fitted: Floats, best_shares: Floats, named: NDArray[np.bool_], base_rates: Floats, roles: NDArray[np.str_]
+) -> Floats:
+    """What a label's chance is worked out from; the last axis of each argument runs over labels."""
+    fitted = np.clip(fitted, 0, 1.1)
+    rival = np.zeros_like(fitted)
+    for role in ("kind", "area"):
+        peers = fitted[..., roles == role]
+        if peers.shape[-1] > 1:
+            ranked = np.sort(peers, axis=-1)
+            best, second = ranked[..., -1:], ranked[..., -2:-1]
+            rival[..., roles == role] = np.where(peers == best, second, best)
+    rarity = np.broadcast_to(np.log(base_rates) / 4, fitted.shape)
+    # These help rare labels. Kinds are common, and for them they would only add noise.
+    hints = [hint * (roles != "kind") for hint in (best_shares, named, rarity)]
+    parts = [np.ones_like(fitted), fitted, np.sqrt(fitted), rival, *hints]
+    return np.stack(parts, axis=-1, dtype=np.float32)
+
+
+def is_telling(evidence: Floats) -> NDArray[np.bool_]:
+    """Which pairs of issue and label score high enough to calibrate; the rest would drown them."""
+    return evidence[..., 1] > LEAST_FITTED
+
+
+def chances(evidence: Floats, calibration: Floats) -> Floats:
+    """Per label, the chance that maintainers give it. `calibration` weighs each product of two inputs."""
+    odds = np.einsum("...li,lij,...lj->...l", evidence, calibration, evidence)
+    chance = np.where(is_telling(evidence), 0.5 + 0.5 * np.tanh(odds / 2), evidence[..., 1] / 4)
+    return np.asarray(chance, np.float32)
+
+
+@lru_cache(maxsize=8192)
+def _name_stems(label: str) -> frozenset[str]:
+    return _stems(subject(label).split() or [label])
+
+
+def _stems(words: list[str]) -> frozenset[str]:
+    return frozenset(word.lower().rstrip("s")[:_STEM] for word in words)

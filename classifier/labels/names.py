@@ -1,4 +1,4 @@
-"""What a label's name says about it, whatever a project's way of writing names."""
+"""What a label's name says about it, and fixed rules that match a report to labels by their names."""
 
 import re
 from functools import lru_cache
@@ -42,38 +42,7 @@ _WORKFLOW = re.compile(
     r"|^(?:fixed|done|ready|days|weeks|months|contributor)$|^fixed in\b|重复|无效|优先级|已解决|已回复|跟进中"
 )
 
-
-def name_words(label: str) -> str:
-    """`type:Feature-Request ✨` gives `type feature request`."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r":[a-z_]+:(?=\s|$)", " ", label.lower())))
-
-
-def subject(label: str) -> str:
-    """The name without its group: `module: ROCm` gives `rocm`."""
-    return _GROUP.sub("", name_words(label))
-
-
-@lru_cache(maxsize=8192)
-def kind_of(label: str) -> str | None:
-    # Paddle's labels give the name twice: `type/bug-report`, `type/question 提问`.
-    names = (subject(label), re.sub(r"[^\x00-\x7f]+", "", subject(label)).strip())
-    return next((kind for kind, pattern in _KINDS.items() if any(map(pattern.fullmatch, names))), None)
-
-
-@lru_cache(maxsize=8192)
-def is_unattended(label: str) -> bool:
-    """Such a label is no sign that a person has triaged the issue."""
-    return bool(_UNATTENDED.search(name_words(label)))
-
-
-@lru_cache(maxsize=8192)
-def role_of(label: str) -> Role:
-    if is_unattended(label) or _WORKFLOW.search(name_words(label)):
-        return "workflow"
-    return "kind" if kind_of(label) else "area"
-
-
-_NAMES = {
+_TOPICS = {
     "rocm": re.compile(r"(?:amd )?(?:rocm|hip)|amd(?: ?gpus?)?"),
     "windows": re.compile(r"(?:ms |microsoft )?windows|win"),
     "macos": re.compile(r"mac ?(?:os)? ?x?|osx"),
@@ -94,14 +63,40 @@ _DOCS = re.compile(
 )
 
 
+def subject(label: str) -> str:
+    """The name without its group: `module: ROCm` gives `rocm`."""
+    return _GROUP.sub("", _name_words(label))
+
+
+@lru_cache(maxsize=8192)
+def kind_of(label: str) -> str | None:
+    # Paddle's labels give the name twice: `type/bug-report`, `type/question 提问`.
+    names = (subject(label), re.sub(r"[^\x00-\x7f]+", "", subject(label)).strip())
+    return next((kind for kind, pattern in _KINDS.items() if any(map(pattern.fullmatch, names))), None)
+
+
+@lru_cache(maxsize=8192)
+def is_unattended(label: str) -> bool:
+    """Whether a robot or a template gives the label, so that it does not show a person's triage."""
+    return bool(_UNATTENDED.search(_name_words(label)))
+
+
+@lru_cache(maxsize=8192)
+def role_of(label: str) -> Role:
+    if is_unattended(label) or _WORKFLOW.search(_name_words(label)):
+        return "workflow"
+    return "kind" if kind_of(label) else "area"
+
+
 @lru_cache(maxsize=8192)
 def topic_of(label: str) -> str | None:
-    named = (topic for topic, pattern in _NAMES.items() if pattern.fullmatch(subject(label)))
+    """The topic of `rule_topics` that the label's name stands for, if any."""
+    named = (topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(subject(label)))
     return kind_of(label) or next(named, None)
 
 
 def rule_topics(report: Report) -> list[str]:
-    """What the report plainly is. A platform counts only where something fails on it."""
+    """The report's kind and platform by fixed rules. A platform counts only where something fails."""
     if _DOCS.search(report.title):
         return ["docs"]
     if report.intent == "wish":
@@ -119,3 +114,8 @@ def rule_topics(report: Report) -> list[str]:
     if (family := os_family(report.fact("os") or "")) in ("windows", "macos"):
         topics.append(family)
     return topics
+
+
+def _name_words(label: str) -> str:
+    """`type:Feature-Request ✨` gives `type feature request`."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r":[a-z_]+:(?=\s|$)", " ", label.lower())))

@@ -15,31 +15,6 @@ HALF_LIFE = 1500  # issues
 # The better precisions, as shares of the way from the target to 1.
 _BETTER = (np.arange(20) + 0.5) / 20
 
-
-def recency_weights(issues: int) -> Floats:
-    """What each issue of a history counts for, oldest first. A short one may span as many years as a long."""
-    return np.asarray(0.5 ** (np.arange(issues)[::-1] / min(HALF_LIFE, issues / 4)), np.float32)
-
-
-def supports(right: Floats, weights: Floats, precision: float) -> NDArray[np.bool_]:
-    """Per prefix of the record. No record supports a precision of 1."""
-    if precision == 1:
-        return np.zeros(len(right), np.bool_)
-    total = np.cumsum(weights, dtype=float)
-    share = np.cumsum(weights * right, dtype=float) / total
-    cases = total**2 / np.cumsum(weights**2, dtype=float)  # Kish's effective sample size
-    better = precision + (1 - precision) * _BETTER
-    log_ratios = np.outer(cases * share, np.log(better / precision))
-    log_ratios += np.outer(cases * (1 - share), np.log(1 - _BETTER))
-    # Capped against overflow, far above what passes.
-    return np.asarray(np.exp(np.minimum(log_ratios, 50)).mean(axis=1) >= 1 / RISK)
-
-
-def supported_precision(right: Floats, weights: Floats) -> float:
-    """The highest that the whole record supports, or 0."""
-    return max((float(p) for p in PRECISIONS if supports(right, weights, p)[-1:].any()), default=0.0)
-
-
 NEVER = 2.0
 FOLDS = 4
 # So many right cases that one more wrong one would still meet the target: 4 for 0.8, 9 for 0.9.
@@ -48,12 +23,6 @@ LEAST_RIGHT = np.clip(PRECISIONS / np.maximum(1 - PRECISIONS, 0.01), 3, 30).roun
 LEAST_WITHOUT = 3
 # A label's sure cases must not pay for guesses: each may be twice as often wrong as the target allows.
 WORST_CASE_ERRORS = 2
-
-
-def folds(verdicts: Floats) -> list[NDArray[np.bool_]]:
-    """Stretches of time, since neighbouring issues are alike, each with as many judged issues."""
-    judged = np.cumsum(~np.isnan(verdicts).all(axis=1))
-    return [judged * FOLDS // (judged[-1] + 1) == fold for fold in range(FOLDS)]
 
 
 def set_thresholds(scores: Floats, held_out: Floats, verdicts: Floats, weights: Floats) -> Floats:
@@ -80,11 +49,6 @@ def thresholds_at(table: Floats, precision: float) -> Floats:
     return table[:, np.searchsorted(PRECISIONS, precision - 1e-9)]
 
 
-def _own_thresholds(scores: Floats, verdicts: Floats, weights: Floats) -> Floats:
-    columns = zip(scores.T, verdicts.T, ~np.isnan(verdicts.T), strict=True)
-    return np.array([own_thresholds(s[known], right[known], weights[known]) for s, right, known in columns])
-
-
 def own_thresholds(scores: Floats, right: Floats, weights: Floats) -> Floats:
     """One label's threshold per precision, taking its cases at face value."""
     is_tested = np.count_nonzero(right == 0) >= LEAST_WITHOUT
@@ -97,7 +61,48 @@ def own_thresholds(scores: Floats, right: Floats, weights: Floats) -> Floats:
     return _lowest(scores, usable & (precision >= targets - 1e-6) & (scores >= floors))
 
 
+def folds(verdicts: Floats) -> list[NDArray[np.bool_]]:
+    """Stretches of time with as many judged issues each. Random folds would split look-alike neighbours."""
+    judged = np.cumsum(~np.isnan(verdicts).all(axis=1))
+    return [judged * FOLDS // (judged[-1] + 1) == fold for fold in range(FOLDS)]
+
+
+def recency_weights(issues: int) -> Floats:
+    """What each issue counts for, oldest first. The half-life is at most a quarter of the history."""
+    return np.asarray(0.5 ** (np.arange(issues)[::-1] / min(HALF_LIFE, issues / 4)), np.float32)
+
+
+def supports(right: Floats, weights: Floats, precision: float) -> NDArray[np.bool_]:
+    """Per prefix of a record of right and wrong cases, whether it supports the precision, if below 1.
+
+    The test is a likelihood ratio: how much likelier the record is under a better precision than under the
+    target. By Ville's inequality, a record that is no better than the target ever reaches a ratio of
+    1 / RISK with a chance of at most RISK. That holds for all its prefixes at once, so the caller may pick
+    any of them. With unequal weights the bound is approximate.
+    """
+    if precision == 1:
+        return np.zeros(len(right), np.bool_)
+    total = np.cumsum(weights, dtype=float)
+    share = np.cumsum(weights * right, dtype=float) / total
+    cases = total**2 / np.cumsum(weights**2, dtype=float)  # Kish's effective sample size
+    better = precision + (1 - precision) * _BETTER
+    log_ratios = np.outer(cases * share, np.log(better / precision))
+    log_ratios += np.outer(cases * (1 - share), np.log(1 - _BETTER))
+    # Capped against overflow, far above what passes.
+    return np.asarray(np.exp(np.minimum(log_ratios, 50)).mean(axis=1) >= 1 / RISK)
+
+
+def supported_precision(right: Floats, weights: Floats) -> float:
+    """The highest that the whole record supports, or 0."""
+    return max((float(p) for p in PRECISIONS if supports(right, weights, p)[-1:].any()), default=0.0)
+
+
+def _own_thresholds(scores: Floats, verdicts: Floats, weights: Floats) -> Floats:
+    columns = zip(scores.T, verdicts.T, ~np.isnan(verdicts.T), strict=True)
+    return np.array([own_thresholds(s[known], right[known], weights[known]) for s, right, known in columns])
+
+
 def _lowest(ranked: Floats, reached: NDArray[np.bool_]) -> Floats:
-    """A threshold cannot part equal scores."""
+    """The lowest score at which the target is reached, among those that no later case ties with."""
     usable = reached & (np.diff(ranked, append=0) < 0)
     return np.asarray(np.where(usable, ranked, NEVER).min(axis=-1, initial=NEVER), np.float32)

@@ -76,7 +76,7 @@ class Labeller:
 
 
 def _is_left_out(label: str, settings: LabelSettings) -> bool:
-    """A workflow label must be asked for by name: `priority: *` does so, a bare `*` does not."""
+    """True for a workflow label that `allow` does not name: `priority: *` names one, a bare `*` none."""
     if role_of(label) != "workflow":
         return False
     return not matches_any(label, tuple(name for name in settings.allow if role_of(name) == "workflow"))
@@ -97,7 +97,7 @@ def _rule_labels(report: Report, learned: LearnedLabels, precision: float) -> li
 def _fitting_beside(
     present: Iterable[str], wanted: Iterable[str], model: LabelModel | None
 ) -> tuple[str, ...]:
-    """No label twice, no second kind, and no pair that the maintainers keep apart."""
+    """The labels to add: none twice, no second kind, and no pair that the maintainers keep apart."""
     labels = list(present)
     given = len(labels)
     for label in wanted:

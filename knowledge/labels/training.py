@@ -1,4 +1,4 @@
-"""Training a repository's labels on its stored history."""
+"""Learns a repository's labels from what people did in its history, and stores the result."""
 
 import hashlib
 from collections import Counter
@@ -24,32 +24,54 @@ from knowledge.storage.models import load_model, save_model
 
 PAGE_SIZE = 500
 
-
-def newest_labelled(connection: Connection, repository_id: int) -> Iterator[Issue]:
-    """By falling number. It reads a page at a time, so the caller may stop early."""
-    # Threads are stored without empty fields, and quotes within their texts are escaped.
-    query = (
-        select(issues.c.number, issues.c.thread)
-        .where(issues.c.repository_id == repository_id, issues.c.thread.contains('"labels":['))
-        .order_by(issues.c.number.desc())
-        .limit(PAGE_SIZE)
-    )
-    page = connection.execute(query).all()
-    while page:
-        yield from (THREAD.validate_json(row.thread) for row in page)
-        page = connection.execute(query.where(issues.c.number < page[-1].number)).all()
-
-
 KIND = "labels"
 FEATURES_VERSION = 5
+
+MAX_EXAMPLES = 8000
+
+STEP = "Learning labels"
+LITTLE_HISTORY = 300  # triaged issues; with more, only learned labels are applied
+REPORTS_READ = 600
 
 
 @dataclass(frozen=True, slots=True)
 class LearnedLabels:
+    """How a repository labels its issues, as it is stored between training and use."""
+
     source: str = ""  # a digest of what it was learned from
     in_use: tuple[str, ...] = ()  # the labels seen in the history, the most used first
     rule_precision: Mapping[str, float] = field(default_factory=dict)  # per label that a rule stands for
     model: LabelModel | None = None
+
+
+def train_labels(
+    engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress
+) -> None:
+    """Learn and store the repository's labels, unless they were learned from just this history."""
+    with engine.connect() as connection:
+        examples = _load_examples(connection, repository_id, load_marks(connection, repository_id))
+        vectors = load_vectors(connection, repository_id, embedder) if examples else {}
+        stored = load_learned(connection, repository_id, embedder)
+    source = _digest(examples, vectors)
+    if stored and stored.source == source:
+        return
+    progress(STEP, 0, 1)
+    reports = [read_report(example.issue) for example in examples[-REPORTS_READ:]]
+    by_rule = _rule_precision(examples, reports) if len(examples) < LITTLE_HISTORY else {}
+    uses = Counter(label for example in examples for label in sorted(example.given))
+    in_use = tuple(label for label, _ in uses.most_common())
+    learned = LearnedLabels(source, in_use, by_rule, _fit(examples, vectors, reports))
+    with engine.begin() as connection:
+        save_learned(connection, repository_id, embedder, learned)
+    progress(STEP, 1, 1)
+
+
+def example_of(issue: Issue, marks: Mapping[str, Mark]) -> Example:
+    """The issue as an example: the bot's own labels count as neither given nor refused."""
+    unconfirmed = frozenset(label for label, mark in marks.items() if mark == "applied")
+    removed = frozenset(label for label, mark in marks.items() if mark == "removed")
+    given = frozenset(issue.labels) - unconfirmed - removed
+    return Example(replace(issue, comments=()), given, removed, unconfirmed, _triaged_roles(issue, given))
 
 
 def made_with(embedder: Embedder) -> str:
@@ -81,15 +103,27 @@ def load_learned(connection: Connection, repository_id: int, embedder: Embedder)
     )
 
 
-MAX_EXAMPLES = 8000
+def _newest_labelled(connection: Connection, repository_id: int) -> Iterator[Issue]:
+    """The issues that carry labels, by falling number, a page at a time so that the caller may stop."""
+    # Threads are stored without empty fields, and quotes within their texts are escaped.
+    query = (
+        select(issues.c.number, issues.c.thread)
+        .where(issues.c.repository_id == repository_id, issues.c.thread.contains('"labels":['))
+        .order_by(issues.c.number.desc())
+        .limit(PAGE_SIZE)
+    )
+    page = connection.execute(query).all()
+    while page:
+        yield from (THREAD.validate_json(row.thread) for row in page)
+        page = connection.execute(query.where(issues.c.number < page[-1].number)).all()
 
 
-def load_examples(
+def _load_examples(
     connection: Connection, repository_id: int, marks: Mapping[int, Mapping[str, Mark]]
 ) -> list[Example]:
     """The newest issues on whose labels a person has had a say, oldest first."""
     examples: dict[int, Example] = {}
-    for issue in newest_labelled(connection, repository_id):
+    for issue in _newest_labelled(connection, repository_id):
         number = issue.number or 0
         example = example_of(issue, marks.get(number, {}))
         if example.triaged or example.removed:
@@ -103,21 +137,8 @@ def load_examples(
     return [examples[number] for number in sorted(examples)[-MAX_EXAMPLES:]]
 
 
-def example_of(issue: Issue, marks: Mapping[str, Mark]) -> Example:
-    unconfirmed = frozenset(label for label, mark in marks.items() if mark == "applied")
-    removed = frozenset(label for label, mark in marks.items() if mark == "removed")
-    given = frozenset(issue.labels) - unconfirmed - removed
-    return Example(replace(issue, comments=()), given, removed, unconfirmed, _triaged_roles(issue, given))
-
-
-def labels_in_use(examples: list[Example]) -> list[str]:
-    """The most used first."""
-    uses = Counter(label for example in examples for label in sorted(example.given))
-    return [label for label, _ in uses.most_common()]
-
-
 def _triaged_roles(issue: Issue, given: frozenset[str]) -> frozenset[Role]:
-    """A template gives the kind by itself, so a kind alone says nothing about the other labels."""
+    """The roles in which a missing label means no. A kind alone may be a template's, and covers kinds."""
     roles = {role_of(label) for label in given if not is_unattended(label)}
     if not roles:
         return frozenset()
@@ -128,31 +149,6 @@ def _triaged_roles(issue: Issue, given: frozenset[str]) -> frozenset[Role]:
         or (issue.state == "closed" and not left_to_robots)
     )
     return frozenset({"kind", "area", "workflow"} if handled or roles != {"kind"} else {"kind"})
-
-
-STEP = "Learning labels"
-LITTLE_HISTORY = 300  # triaged issues; with more, only learned labels are applied
-REPORTS_READ = 600
-
-
-def train_labels(
-    engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress
-) -> None:
-    """Learn and store the repository's labels, unless they were learned from just this history."""
-    with engine.connect() as connection:
-        examples = load_examples(connection, repository_id, load_marks(connection, repository_id))
-        vectors = load_vectors(connection, repository_id, embedder) if examples else {}
-        stored = load_learned(connection, repository_id, embedder)
-    source = _digest(examples, vectors)
-    if stored and stored.source == source:
-        return
-    progress(STEP, 0, 1)
-    reports = [read_report(example.issue) for example in examples[-REPORTS_READ:]]
-    plain = rule_precision(examples, reports) if len(examples) < LITTLE_HISTORY else {}
-    learned = LearnedLabels(source, tuple(labels_in_use(examples)), plain, _fit(examples, vectors, reports))
-    with engine.begin() as connection:
-        save_learned(connection, repository_id, embedder, learned)
-    progress(STEP, 1, 1)
 
 
 def _fit(
@@ -179,7 +175,7 @@ def _digest(examples: Sequence[Example], vectors: Mapping[int, Vectors]) -> str:
     return digest.hexdigest()
 
 
-def rule_precision(examples: Sequence[Example], reports: Sequence[Report]) -> dict[str, float]:
+def _rule_precision(examples: Sequence[Example], reports: Sequence[Report]) -> dict[str, float]:
     """Per label that a rule stands for, the precision that the maintainers' verdicts support."""
     found = [rule_topics(report) for report in reports]
     weights = recency_weights(len(examples))

@@ -1,4 +1,7 @@
-"""The hundred or so earlier issues that are worth ranking."""
+"""Draws the hundred or so earlier issues that are worth ranking, and works out the ranker's features.
+
+Nothing here looks past the view's place and moment.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -26,6 +29,11 @@ _BLEND = {"vector": 0.6, "text": 1.0, "gist": 0.6, "spelling": 0.2, "names": 0.2
 BLEND = np.array([_BLEND.get(name, 0) for name in SIMILARITIES], np.float32)
 AGE_PENALTY = 0.05
 SHORTLIST = 1500
+
+Columns = dict[str, NDArray[np.number] | NDArray[np.bool_]]
+DAY = 86_400
+OVERLAPS: tuple[Channel, ...] = ("text", "gist", "names")
+RARE = 0.65  # of the highest rarity
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +92,16 @@ def draw_pool(view: View) -> Indices:
     return rows
 
 
+def describe(view: View, rows: Indices) -> Columns:
+    """Named columns, with a value for each of the `rows`, which must rise by number."""
+    parts = (_resemblance, _overlap, _standing, _citations, _thread)
+    return {name: column for part in parts for name, column in part(view, rows).items()}
+
+
+def as_matrix(columns: Columns) -> Floats:
+    return np.array(list(columns.values()), np.float32).T
+
+
 def _best(scores: NDArray[np.floating], count: int) -> Indices:
     return np.argpartition(scores, -count)[-count:] if len(scores) > count else np.arange(len(scores))
 
@@ -99,23 +117,8 @@ def _newest_with(view: View, value: int, by_row: NDArray[np.uint32], timeline: T
     return newest
 
 
-Columns = dict[str, NDArray[np.number] | NDArray[np.bool_]]
-DAY = 86_400
-OVERLAPS: tuple[Channel, ...] = ("text", "gist", "names")
-RARE = 0.65  # of the highest rarity
-
-
-def describe(view: View, rows: Indices) -> Columns:
-    """Named columns, with a value for each of the `rows`, which must rise by number."""
-    parts = (_resemblance, _overlap, _standing, _citations, _thread)
-    return {name: column for part in parts for name, column in part(view, rows).items()}
-
-
-def as_matrix(columns: Columns) -> Floats:
-    return np.array(list(columns.values()), np.float32).T
-
-
 def _resemblance(view: View, rows: Indices) -> Columns:
+    """Each candidate's similarities, alone and against those of the other candidates."""
     blend = view.blend[rows]
     columns: Columns = {}
     for name, values in zip(
@@ -139,7 +142,7 @@ def _resemblance(view: View, rows: Indices) -> Columns:
 
 
 def _overlap(view: View, rows: Indices) -> Columns:
-    """Cosines favour short issues, and drown the one rare word that two long ones share."""
+    """The shared terms, by rarity. Cosines alone drown the one rare word that two long issues share."""
     columns: Columns = {}
     for channel in OVERLAPS:
         bag, weighting = view.query.bags[channel], view.corpus.weighting
@@ -158,6 +161,7 @@ def _overlap(view: View, rows: Indices) -> Columns:
 
 
 def _standing(view: View, rows: Indices) -> Columns:
+    """Each candidate's age, author, error and length."""
     corpus, document = view.corpus, view.query.document
     age, facts, author = view.place - corpus.places[rows], corpus.facts[rows], document.activity.author
     has_error = facts["fingerprint"] != 0
@@ -177,7 +181,7 @@ def _standing(view: View, rows: Indices) -> Columns:
 
 
 def _citations(view: View, rows: Indices) -> Columns:
-    """An issue that the report's look-alikes point to is likely to be the one for it too."""
+    """How often, how lately and by how alike an issue each candidate is cited, or cites."""
     corpus, columns = view.corpus, Columns()
     best = max(view.blend[rows].max(), 0) + 0.05
     for name, timeline in (("cited", corpus.cited_by), ("cites", corpus.cites)):
@@ -193,6 +197,7 @@ def _citations(view: View, rows: Indices) -> Columns:
 
 
 def _thread(view: View, rows: Indices) -> Columns:
+    """Each candidate's comments and closing, as far as the view sees them."""
     corpus, document = view.corpus, view.query.document
     author = document.activity.author
     events, owners = corpus.comments.on(rows)

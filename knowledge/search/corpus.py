@@ -1,4 +1,4 @@
-"""One repository's segments, read as a whole."""
+"""One repository's issues in memory: inverted indexes in segments, compared with a report as a whole."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,26 +15,41 @@ from knowledge.search.weighting import CHANNELS, Bag, Channel, Weighting, find
 LIGHTEST_TERM = 0.02
 _STEPS = 255
 
+# Each compares one channel of the report with one of the earlier issues.
+PROBES: dict[str, tuple[Channel, Channel]] = {channel: (channel, channel) for channel in CHANNELS} | {
+    "title_in_text": ("title", "text"),
+    "text_in_title": ("text", "title"),
+}
+SIMILARITIES = ("vector", *PROBES)
+# Bounds the memory that building one takes.
+MOST_ISSUES = 24_000
 
-class Postings:
-    """For each term, the rows that hold it and its weights there: about three bytes a posting."""
+FACTS = np.dtype(
+    [
+        ("number", "i8"),
+        ("fingerprint", "u4"),
+        ("title_length", "u2"),
+        ("prose_length", "u2"),
+        ("length", "u2"),
+    ]
+)
 
-    def __init__(self, bag: Bag, size: int) -> None:
-        kept = bag.counts >= LIGHTEST_TERM
-        self._size = size
-        self._terms = bag.terms
-        self._starts = np.r_[np.int32(0), kept.cumsum(dtype=np.int32)][bag.starts]
-        self._rows = bag.rows[kept].astype(np.min_scalar_type(size))
-        self._weights = np.rint(bag.counts[kept] * _STEPS).astype(np.uint8)
+Indices = NDArray[np.intp]
+NEVER = np.iinfo(np.int64).max
+# An issue that cites more is a list or a roadmap, and says little about any one of them.
+MOST_CITED = 5
 
-    def look_up(self, bag: Bag) -> "Hits":
-        places, is_known = find(self._terms, bag.terms)
-        terms = np.flatnonzero(is_known & (bag.counts >= LIGHTEST_TERM))
-        starts, ends = self._starts[places[terms]], self._starts[places[terms] + 1]
-        spans = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
-        rows = np.concatenate([self._rows[span] for span in spans], dtype=np.intp)
-        weights = np.concatenate([self._weights[span] for span in spans])
-        return Hits(bag, self._size, terms, ends - starts, rows, weights)
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    document: Document
+    vector: Vectors
+    bags: dict[Channel, Bag]
+
+
+def weigh_query(document: Document, weighting: Weighting) -> Query:
+    bags = {channel: weighting.weigh([document.terms], channel) for channel in CHANNELS}
+    return Query(document, weighting.whiten(document.vector[None])[0], bags)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,39 +78,30 @@ class Hits:
         return weights
 
 
-# Each compares one channel of the report with one of the earlier issues.
-PROBES: dict[str, tuple[Channel, Channel]] = {channel: (channel, channel) for channel in CHANNELS} | {
-    "title_in_text": ("title", "text"),
-    "text_in_title": ("text", "title"),
-}
-SIMILARITIES = ("vector", *PROBES)
-# Bounds the memory that building one takes.
-MOST_ISSUES = 24_000
+class Postings:
+    """For each term, the rows that hold it and its weights there: about three bytes a posting."""
 
-FACTS = np.dtype(
-    [
-        ("number", "i8"),
-        ("fingerprint", "u4"),
-        ("title_length", "u2"),
-        ("prose_length", "u2"),
-        ("length", "u2"),
-    ]
-)
+    def __init__(self, bag: Bag, size: int) -> None:
+        kept = bag.counts >= LIGHTEST_TERM
+        self._size = size
+        self._terms = bag.terms
+        self._starts = np.r_[np.int32(0), kept.cumsum(dtype=np.int32)][bag.starts]
+        self._rows = bag.rows[kept].astype(np.min_scalar_type(size))
+        self._weights = np.rint(bag.counts[kept] * _STEPS).astype(np.uint8)
 
-
-@dataclass(frozen=True, slots=True)
-class Query:
-    document: Document
-    vector: Vectors
-    bags: dict[Channel, Bag]
-
-
-def weigh_query(document: Document, weighting: Weighting) -> Query:
-    bags = {channel: weighting.weigh([document.terms], channel) for channel in CHANNELS}
-    return Query(document, weighting.whiten(document.vector[None])[0], bags)
+    def look_up(self, bag: Bag) -> Hits:
+        places, is_known = find(self._terms, bag.terms)
+        terms = np.flatnonzero(is_known & (bag.counts >= LIGHTEST_TERM))
+        starts, ends = self._starts[places[terms]], self._starts[places[terms] + 1]
+        spans = [slice(0), *map(slice, starts.tolist(), ends.tolist())]
+        rows = np.concatenate([self._rows[span] for span in spans], dtype=np.intp)
+        weights = np.concatenate([self._weights[span] for span in spans])
+        return Hits(bag, self._size, terms, ends - starts, rows, weights)
 
 
 class Segment:
+    """Issues indexed together. A segment never changes, so threads share it without a lock."""
+
     def __init__(self, documents: Sequence[Document], weighting: Weighting) -> None:
         self.facts = np.array([_facts(document) for document in documents], FACTS)
         self.events = np.frombuffer(b"".join(d.activity.events.data for d in documents), EVENT)
@@ -121,17 +127,6 @@ class Segment:
 
     def compare_comments(self, query: Query) -> NDArray[np.floating]:
         return self._comments.look_up(query.bags["gist"]).cosines()
-
-
-def _facts(document: Document) -> tuple[int, ...]:
-    terms = document.terms
-    return document.number, document.fingerprint, len(terms.title), len(terms.prose), len(terms.body)
-
-
-Indices = NDArray[np.intp]
-NEVER = np.iinfo(np.int64).max
-# An issue that cites more is a list or a roadmap, and says little about any one of them.
-MOST_CITED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,3 +231,8 @@ class Corpus:
         _, firsts = np.unique(sources * len(self.numbers) + targets, return_index=True)
         self.cites = Timeline(sources[firsts], times[firsts], targets[firsts])
         self.cited_by = Timeline(targets[firsts], times[firsts], sources[firsts])
+
+
+def _facts(document: Document) -> tuple[int, ...]:
+    terms = document.terms
+    return document.number, document.fingerprint, len(terms.title), len(terms.prose), len(terms.body)

@@ -1,4 +1,4 @@
-"""An issue as the index sees it."""
+"""An issue as the index sees it: its vector, its terms and the events on its thread."""
 
 import re
 from collections.abc import Iterator
@@ -15,18 +15,12 @@ from classifier.facts import Report
 from classifier.failures import find_failures
 from classifier.issue import Comment, Issue
 from classifier.links import find_linked_issues, repository_of
+from classifier.text.markdown import all_code, replace_code
 from classifier.text.unwrap import unwrap
 from knowledge.search import without_links
 from knowledge.search.embedder import Vectors
 from knowledge.search.entries import Stored
 from knowledge.search.terms import Hashes, Terms, hashed, read_terms, read_words
-
-
-def embedded_text(report: Report) -> str:
-    headline = report.error.headline[:200] if report.error else ""
-    parts = (report.title[:300], headline, report.prose[:2000])
-    return "\n".join(" ".join(without_links(part).split())[:900] for part in parts if part)
-
 
 # `value` is a hashed login, a hashed fingerprint or an issue's number. An unknown time is 0.
 # `detail` is a comment's count of words; of a citation, 0 or the hashed name of a project that may be ours.
@@ -36,7 +30,6 @@ Event = tuple[int, int, int, int]
 COMMENT_CHARACTERS = 20_000
 WORDED_CHARACTERS = 2000
 _ADDRESS = re.compile(r"/([\w.-]{1,100}+/[\w.-]{1,100}+)/issues/\d")
-_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`", re.S)
 _MAY_SHOW_ERROR = re.compile(r"(?:Error|Exception|error|ERROR)\)?:|fault|Assertion|failed|FAILED")
 
 
@@ -50,6 +43,8 @@ class Kind(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Activity:
+    """What happened on a thread, with times, so that a search can leave out what came later."""
+
     events: NDArray[np.void]  # the opening first
     words: Hashes  # of one comment after another
 
@@ -78,60 +73,6 @@ class Activity:
         return cls(np.frombuffer(packed, EVENT, offset=4 + words.nbytes), words)
 
 
-def seconds(time: datetime | None) -> int:
-    return int(time.timestamp()) if time else 0
-
-
-def person(login: str | None) -> int:
-    return hashed(login.lower()) if login and login != "ghost" else 0
-
-
-def read_activity(issue: Issue, repository: str) -> Activity:
-    # Bots are left out, or we would learn from our own suggestions.
-    comments = [comment for comment in issue.comments if not comment.is_bot]
-    words = [read_words(comment.body[:WORDED_CHARACTERS]) for comment in comments]
-    events = list(_issue_events(issue, repository))
-    for comment, said in zip(comments, words, strict=True):
-        events += _comment_events(comment, len(said), issue, repository)
-    return Activity(np.array(events, EVENT), np.concatenate([np.empty(0, np.uint32), *words]))
-
-
-def _issue_events(issue: Issue, repository: str) -> Iterator[Event]:
-    opened = seconds(issue.created_at)
-    yield Kind.OPENED, opened, person(issue.author), 0
-    if issue.closed_at:
-        yield Kind.CLOSED, seconds(issue.closed_at), 0, 0
-    if issue.duplicate_of and 0 < issue.duplicate_of < 2**31:
-        yield Kind.CITED, seconds(issue.closed_at), issue.duplicate_of, 0
-    for number, project in _cited(f"{issue.title}\n{issue.body}", issue, repository):
-        yield Kind.CITED, opened, number, project
-
-
-def _comment_events(comment: Comment, words: int, issue: Issue, repository: str) -> Iterator[Event]:
-    time, text = seconds(comment.created_at), comment.body[:COMMENT_CHARACTERS]
-    yield Kind.COMMENTED, time, person(comment.author), words
-    for number, project in _cited(text, issue, repository):
-        yield Kind.CITED, time, number, project
-    for failure in find_failures("", unwrap(text))[:2] if _MAY_SHOW_ERROR.search(text) else ():
-        yield Kind.SHOWED_ERROR, time, hashed(failure.fingerprint), 0
-
-
-def _cited(text: str, issue: Issue, repository: str) -> Iterator[tuple[int, int]]:
-    """Addresses are told apart by the project's name alone, since projects change owners."""
-    home = repository_of(issue.url)
-    if "#" in text:
-        yield from ((n, 0) for n in sorted(find_linked_issues(_CODE.sub("", text), "", home or repository)))
-    for name in list(dict.fromkeys(_ADDRESS.findall(text)))[:20] if "/issues/" in text else ():
-        is_own = _project(name) == _project(home or repository)
-        if is_own or not home:
-            project = 0 if is_own else hashed(_project(name))
-            yield from ((number, project) for number in sorted(find_linked_issues("", text, name)))
-
-
-def _project(repository: str) -> str:
-    return repository.rpartition("/")[2].lower()
-
-
 @dataclass(frozen=True, slots=True)
 class Document:
     number: int
@@ -158,9 +99,71 @@ def stored_document(entry: Stored) -> Document:
     )
 
 
+def embedded_text(report: Report) -> str:
+    """The short text that stands for an issue: its title, its error and its own words."""
+    headline = report.error.headline[:200] if report.error else ""
+    parts = (report.title[:300], headline, report.prose[:2000])
+    return "\n".join(" ".join(without_links(part).split())[:900] for part in parts if part)
+
+
 def pack_vector(vector: Vectors) -> bytes:
     return vector.astype("<f2").tobytes()
 
 
 def unpack_vector(packed: bytes) -> Vectors:
     return np.frombuffer(packed, "<f2").astype(np.float32)
+
+
+def read_activity(issue: Issue, repository: str) -> Activity:
+    # Bots are left out, or we would learn from our own suggestions.
+    comments = [comment for comment in issue.comments if not comment.is_bot]
+    words = [read_words(comment.body[:WORDED_CHARACTERS]) for comment in comments]
+    events = list(_issue_events(issue, repository))
+    for comment, said in zip(comments, words, strict=True):
+        events += _comment_events(comment, len(said), issue, repository)
+    return Activity(np.array(events, EVENT), np.concatenate([np.empty(0, np.uint32), *words]))
+
+
+def _seconds(time: datetime | None) -> int:
+    return int(time.timestamp()) if time else 0
+
+
+def _hashed_login(login: str | None) -> int:
+    return hashed(login.lower()) if login and login != "ghost" else 0
+
+
+def _issue_events(issue: Issue, repository: str) -> Iterator[Event]:
+    opened = _seconds(issue.created_at)
+    yield Kind.OPENED, opened, _hashed_login(issue.author), 0
+    if issue.closed_at:
+        yield Kind.CLOSED, _seconds(issue.closed_at), 0, 0
+    if issue.duplicate_of and 0 < issue.duplicate_of < 2**31:
+        yield Kind.CITED, _seconds(issue.closed_at), issue.duplicate_of, 0
+    for number, project in _cited(f"{issue.title}\n{issue.body}", issue, repository):
+        yield Kind.CITED, opened, number, project
+
+
+def _comment_events(comment: Comment, words: int, issue: Issue, repository: str) -> Iterator[Event]:
+    time, text = _seconds(comment.created_at), comment.body[:COMMENT_CHARACTERS]
+    yield Kind.COMMENTED, time, _hashed_login(comment.author), words
+    for number, project in _cited(text, issue, repository):
+        yield Kind.CITED, time, number, project
+    for failure in find_failures("", unwrap(text))[:2] if _MAY_SHOW_ERROR.search(text) else ():
+        yield Kind.SHOWED_ERROR, time, hashed(failure.fingerprint), 0
+
+
+def _cited(text: str, issue: Issue, repository: str) -> Iterator[tuple[int, int]]:
+    """Each cited number, with 0 or another project's hash. Owners are ignored, since projects move."""
+    home = repository_of(issue.url)
+    if "#" in text:
+        prose = replace_code(text, all_code(text), lambda _: "")
+        yield from ((number, 0) for number in sorted(find_linked_issues(prose, "", home or repository)))
+    for name in list(dict.fromkeys(_ADDRESS.findall(text)))[:20] if "/issues/" in text else ():
+        is_own = _project(name) == _project(home or repository)
+        if is_own or not home:
+            project = 0 if is_own else hashed(_project(name))
+            yield from ((number, project) for number in sorted(find_linked_issues("", text, name)))
+
+
+def _project(repository: str) -> str:
+    return repository.rpartition("/")[2].lower()

@@ -152,7 +152,7 @@ def _silence_libraries() -> None:
 
 
 def _open(folder: Path) -> Any:
-    """Given a name, the library would take a file that failed to arrive for one that the model lacks."""
+    """Opens a folder. Given a name, the library would take a lost file for one that the model lacks."""
     # Imported late: torch takes seconds to load.
     import torch
     from sentence_transformers import SentenceTransformer

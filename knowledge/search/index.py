@@ -1,4 +1,4 @@
-"""Searching one repository's history."""
+"""One repository's search: ranks its earlier issues, by a ranker that is refined on its own links."""
 
 import hashlib
 import random
@@ -32,77 +32,6 @@ MOST_LINKED_ISSUES = 1500
 LONGEST_LAG = 0.4
 PULL = 500
 STEPS = 12
-
-
-def train_ranker(
-    engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress
-) -> None:
-    """Does nothing if the stored ranker was trained on just this history."""
-    with engine.connect() as connection:
-        wrong = {
-            (lesson.number, lesson.subject) for lesson in load_lessons(connection, repository_id, "wrong")
-        }
-        source = np.array([heads(connection, repository_id)[1], len(wrong)])
-        stored = load_model(connection, repository_id, KIND, ranker_made_with(embedder))
-        if stored and np.array_equal(stored["source"], source):
-            return
-        progress(STEP, 0, 1)
-        examples = []
-        if corpus := load_corpus(connection, repository_id, made_with(embedder)):
-            links = {
-                number: {other for other in earlier if (number, f"thread:{other}") not in wrong}
-                for number, earlier in list(corpus.links().items())[-MOST_LINKED_ISSUES:]
-            }
-            examples = list(linked_examples(connection, repository_id, embedder, corpus, links))
-    ranker = shipped_ranker()
-    if examples:
-        ranker = ranker.fit(examples, anchor=ranker, pull=PULL, steps=STEPS)
-    with engine.begin() as connection:
-        arrays = asdict(ranker) | {"source": source}
-        save_model(connection, repository_id, KIND, ranker_made_with(embedder), arrays)
-    progress(STEP, 1, 1)
-
-
-def linked_examples(
-    connection: Connection,
-    repository_id: int,
-    embedder: Embedder,
-    corpus: Corpus,
-    links: Mapping[int, set[int]],
-) -> Iterator[Example]:
-    """
-    Each linked issue's candidates as they stood when it was opened, if a right one is among them.
-
-    Each comes a second time with the newer threads' activity hidden, so that the ranker does not count on it.
-    """
-    for entry in list(iter_stored(connection, repository_id, made_with(embedder), numbers=links)):
-        if not entry.vector:
-            continue
-        whole = view_of(corpus, stored_document(entry), entry.number)
-        for view in (whole, whole.lagging(random.Random(entry.number).uniform(0, LONGEST_LAG))):
-            rows = draw_pool(view)
-            linked = np.isin(corpus.numbers[rows], list(links[entry.number]))
-            if linked.any():
-                yield Example(as_matrix(describe(view, rows)), linked)
-
-
-def load_ranker(connection: Connection, repository_id: int, embedder: Embedder) -> Ranker:
-    arrays = load_model(connection, repository_id, KIND, ranker_made_with(embedder))
-    if not arrays:
-        return shipped_ranker()
-    del arrays["source"]
-    return Ranker(**arrays)
-
-
-def ranker_made_with(embedder: Embedder) -> str:
-    return f"{made_with(embedder)} {_shipped_version()}"
-
-
-@cache
-def _shipped_version() -> str:
-    """New shipped weights may mean new features, which a ranker refined from the old ones cannot read."""
-    return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:12]
-
 
 # A search first indexes the newest changes itself. A longer backlog is for the indexing job.
 INDEXED_BY_A_SEARCH = 8
@@ -202,6 +131,76 @@ class IssueIndex:
                 sequence = heads(connection, self._repository_id)[1] if changed else sequence
                 self._cache.follow(connection, sequence)
             return self._cache.corpus, self._ranker
+
+
+def train_ranker(
+    engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress
+) -> None:
+    """Refines the shipped ranker and stores it, unless the stored one was trained on just this history."""
+    with engine.connect() as connection:
+        wrong = {
+            (lesson.number, lesson.subject) for lesson in load_lessons(connection, repository_id, "wrong")
+        }
+        source = np.array([heads(connection, repository_id)[1], len(wrong)])
+        stored = load_model(connection, repository_id, KIND, ranker_made_with(embedder))
+        if stored and np.array_equal(stored["source"], source):
+            return
+        progress(STEP, 0, 1)
+        examples = []
+        if corpus := load_corpus(connection, repository_id, made_with(embedder)):
+            links = {
+                number: {other for other in earlier if (number, f"thread:{other}") not in wrong}
+                for number, earlier in list(corpus.links().items())[-MOST_LINKED_ISSUES:]
+            }
+            examples = list(linked_examples(connection, repository_id, embedder, corpus, links))
+    ranker = shipped_ranker()
+    if examples:
+        ranker = ranker.fit(examples, anchor=ranker, pull=PULL, steps=STEPS)
+    with engine.begin() as connection:
+        arrays = asdict(ranker) | {"source": source}
+        save_model(connection, repository_id, KIND, ranker_made_with(embedder), arrays)
+    progress(STEP, 1, 1)
+
+
+def linked_examples(
+    connection: Connection,
+    repository_id: int,
+    embedder: Embedder,
+    corpus: Corpus,
+    links: Mapping[int, set[int]],
+) -> Iterator[Example]:
+    """
+    Each linked issue's candidates as they stood when it was opened, if a right one is among them.
+
+    Each comes a second time with the newer threads' activity hidden, so that the ranker does not count on it.
+    """
+    for entry in list(iter_stored(connection, repository_id, made_with(embedder), numbers=links)):
+        if not entry.vector:
+            continue
+        whole = view_of(corpus, stored_document(entry), entry.number)
+        for view in (whole, whole.lagging(random.Random(entry.number).uniform(0, LONGEST_LAG))):
+            rows = draw_pool(view)
+            linked = np.isin(corpus.numbers[rows], list(links[entry.number]))
+            if linked.any():
+                yield Example(as_matrix(describe(view, rows)), linked)
+
+
+def load_ranker(connection: Connection, repository_id: int, embedder: Embedder) -> Ranker:
+    arrays = load_model(connection, repository_id, KIND, ranker_made_with(embedder))
+    if not arrays:
+        return shipped_ranker()
+    del arrays["source"]
+    return Ranker(**arrays)
+
+
+def ranker_made_with(embedder: Embedder) -> str:
+    return f"{made_with(embedder)} {_shipped_version()}"
+
+
+@cache
+def _shipped_version() -> str:
+    """A digest of the shipped weights: a ranker refined from others may expect other features."""
+    return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:12]
 
 
 def _falling(matches: list[Match]) -> list[Match]:

@@ -1,4 +1,4 @@
-"""Bringing the stored entries up to the stored issues. An entry depends on its own issue alone."""
+"""Keeps the stored entries up with the stored issues, and a corpus in memory up with the entries."""
 
 import hashlib
 import logging
@@ -15,7 +15,6 @@ from classifier.issue import Issue
 from classifier.report import read_report
 from knowledge.docs.table import doc_sections, load_embedded
 from knowledge.progress import Progress, no_progress
-from knowledge.search import entries as stored
 from knowledge.search.corpus import MOST_ISSUES, Corpus, Segment
 from knowledge.search.documents import (
     Document,
@@ -33,7 +32,11 @@ from knowledge.search.entries import (
     indexed_numbers,
     iter_stored,
     load_entries,
+    pending,
+    save_entries,
     search_entries,
+    stored_vectors,
+    tombstone,
 )
 from knowledge.search.terms import read_terms
 from knowledge.search.weighting import Weighting
@@ -41,10 +44,96 @@ from knowledge.storage.issues import load_issues
 from knowledge.storage.models import models
 from knowledge.storage.repositories import get_repository
 
+log = logging.getLogger(__name__)
+
+BATCH_SIZE = 256
+# Raise it when an entry would come out differently: every history is then indexed again.
+FORMAT = 2
+
 WEIGHTING_SAMPLE = 12_000
 # Once this much of a history has changed, what is usual in it is learned again.
 STALE_SHARE = 0.2
 MOST_CHANGES = 10_000
+
+UNTAGGED_SAMPLE = 8
+# One model's vectors differ a little between processors and precisions.
+SAME_COSINE = 0.99
+# An issue may have been edited since, or be read differently.
+SAME_SHARE = 0.75
+
+
+def made_with(embedder: Embedder) -> str:
+    return f"{embedder.tag} {FORMAT}"
+
+
+def index_pending(
+    engine: Engine,
+    repository_id: int,
+    embedder: Embedder,
+    limit: int | None = None,
+    progress: Progress = no_progress,
+) -> int:
+    """Index up to `limit` of the issues that changed, newest first, and return how many remain."""
+    tag_untagged(engine, repository_id, embedder)
+    with engine.connect() as connection:
+        due = pending(connection, repository_id, made_with(embedder))
+    chosen = due[:limit]
+    for start in range(0, len(chosen), BATCH_SIZE):
+        index_batch(engine, repository_id, embedder, chosen[start : start + BATCH_SIZE])
+        progress("Indexing", min(start + BATCH_SIZE, len(chosen)), len(chosen))
+    return len(due) - len(chosen)
+
+
+def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: Sequence[Pending]) -> None:
+    """An issue is read and embedded again only if its title or body changed."""
+    revisions = {issue.number: issue.revision for issue in batch}
+    with engine.connect() as connection:
+        repository = get_repository(connection, repository_id)
+        issues = load_issues(connection, repository_id, revisions)
+        old = load_entries(connection, repository_id, made_with(embedder), revisions)
+    read = {n: old[n] for n, issue in issues.items() if n in old and old[n].content == _content(issue)}
+    reports = {n: _read(issue) for n, issue in issues.items() if n not in read}
+    vectors = embedder.embed([embedded_text(report) for report in reports.values()])
+    for (n, report), vector in zip(reports.items(), vectors, strict=True):
+        read[n] = _entry(n, issues[n], report, vector)
+    entries = [
+        replace(read[n], revision=revision, activity=read_activity(issues[n], repository.name).pack())
+        if n in issues
+        else tombstone(n, revision)
+        for n, revision in revisions.items()
+    ]
+    with engine.begin() as connection:
+        save_entries(connection, repository_id, made_with(embedder), entries)
+
+
+def tag_untagged(engine: Engine, repository_id: int, embedder: Embedder) -> None:
+    """Keeps the vectors that version 0.1.0 stored under the model's name alone, if they are this revision's.
+
+    A sample is embedded again. If it comes out otherwise, everything is left to be indexed anew.
+    """
+    tagged = exists().where(
+        search_entries.c.repository_id == repository_id,
+        search_entries.c.made_with.startswith(embedder.tag, autoescape=True),
+    )
+    with engine.connect() as connection:
+        if connection.scalar(select(tagged)):
+            return
+        sample = list(_untagged_sample(connection, repository_id, embedder.model_name))
+    if not sample:
+        return
+    fresh = embedder.embed([text for text, _ in sample])
+    same = [
+        old.shape == new.shape and old @ new >= SAME_COSINE
+        for (_, old), new in zip(sample, fresh, strict=True)
+    ]
+    if np.mean(same) >= SAME_SHARE:
+        with engine.begin() as connection:
+            _tag(connection, repository_id, embedder.model_name, embedder.tag)
+
+
+def load_vectors(connection: Connection, repository_id: int, embedder: Embedder) -> dict[int, Vectors]:
+    rows = stored_vectors(connection, repository_id, made_with(embedder))
+    return {number: unpack_vector(vector) for number, vector in rows}
 
 
 def load_corpus(connection: Connection, repository_id: int, made_with: str) -> Corpus | None:
@@ -103,45 +192,18 @@ def _documents(entries: Sequence[Stored]) -> list[Document]:
     return [stored_document(entry) for entry in entries if entry.vector]
 
 
-SAMPLE = 8
-# One model's vectors differ a little between processors and precisions.
-SAME_COSINE = 0.99
-# An issue may have been edited since, or be read differently.
-SAME_SHARE = 0.75
-
-
-def tag_untagged(engine: Engine, repository_id: int, embedder: Embedder) -> None:
-    """A sample is embedded again. If it comes out otherwise, everything is left to be indexed anew."""
-    tagged = exists().where(
-        search_entries.c.repository_id == repository_id,
-        search_entries.c.made_with.startswith(embedder.tag, autoescape=True),
-    )
-    with engine.connect() as connection:
-        if connection.scalar(select(tagged)):
-            return
-        sample = list(_sample(connection, repository_id, embedder.model_name))
-    if not sample:
-        return
-    fresh = embedder.embed([text for text, _ in sample])
-    same = [
-        old.shape == new.shape and old @ new >= SAME_COSINE
-        for (_, old), new in zip(sample, fresh, strict=True)
-    ]
-    if np.mean(same) >= SAME_SHARE:
-        with engine.begin() as connection:
-            _tag(connection, repository_id, embedder.model_name, embedder.tag)
-
-
-def _sample(connection: Connection, repository_id: int, name: str) -> Iterator[tuple[str, Vectors]]:
+def _untagged_sample(connection: Connection, repository_id: int, name: str) -> Iterator[tuple[str, Vectors]]:
     """Evenly spaced issues and headings, with their stored vectors."""
     made_with = f"{name} 2"
     numbers = indexed_numbers(connection, repository_id, made_with)
-    entries = load_entries(connection, repository_id, made_with, numbers[:: len(numbers) // SAMPLE + 1])
+    entries = load_entries(
+        connection, repository_id, made_with, numbers[:: len(numbers) // UNTAGGED_SAMPLE + 1]
+    )
     for number, issue in load_issues(connection, repository_id, entries).items():
         with suppress(Exception):  # an unreadable issue was indexed as empty, and proves nothing
             yield embedded_text(read_report(issue)), unpack_vector(entries[number].vector)
     sections = load_embedded(connection, repository_id, name)
-    for section, packed in sections[:: len(sections) // SAMPLE + 1]:
+    for section, packed in sections[:: len(sections) // UNTAGGED_SAMPLE + 1]:
         yield section.title, unpack_vector(packed).reshape(2, -1)[0]
 
 
@@ -156,62 +218,6 @@ def _tag(connection: Connection, repository_id: int, name: str, tag: str) -> Non
     connection.execute(
         doc_sections.update().filter_by(repository_id=repository_id, embedder=name).values(embedder=tag)
     )
-
-
-log = logging.getLogger(__name__)
-
-BATCH_SIZE = 256
-# Raise it when an entry would come out differently: every history is then indexed again.
-FORMAT = 2
-
-
-def made_with(embedder: Embedder) -> str:
-    return f"{embedder.tag} {FORMAT}"
-
-
-def index_pending(
-    engine: Engine,
-    repository_id: int,
-    embedder: Embedder,
-    limit: int | None = None,
-    progress: Progress = no_progress,
-) -> int:
-    """Index up to `limit` of the issues that changed, newest first, and return how many remain."""
-    tag_untagged(engine, repository_id, embedder)
-    with engine.connect() as connection:
-        pending = stored.pending(connection, repository_id, made_with(embedder))
-    chosen = pending[:limit]
-    for start in range(0, len(chosen), BATCH_SIZE):
-        index_batch(engine, repository_id, embedder, chosen[start : start + BATCH_SIZE])
-        progress("Indexing", min(start + BATCH_SIZE, len(chosen)), len(chosen))
-    return len(pending) - len(chosen)
-
-
-def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: Sequence[Pending]) -> None:
-    """An issue is read and embedded again only if its title or body changed."""
-    revisions = {issue.number: issue.revision for issue in batch}
-    with engine.connect() as connection:
-        repository = get_repository(connection, repository_id)
-        issues = load_issues(connection, repository_id, revisions)
-        old = stored.load_entries(connection, repository_id, made_with(embedder), revisions)
-    read = {n: old[n] for n, issue in issues.items() if n in old and old[n].content == _content(issue)}
-    reports = {n: _read(issue) for n, issue in issues.items() if n not in read}
-    vectors = embedder.embed([embedded_text(report) for report in reports.values()])
-    for (n, report), vector in zip(reports.items(), vectors, strict=True):
-        read[n] = _entry(n, issues[n], report, vector)
-    entries = [
-        replace(read[n], revision=revision, activity=read_activity(issues[n], repository.name).pack())
-        if n in issues
-        else stored.tombstone(n, revision)
-        for n, revision in revisions.items()
-    ]
-    with engine.begin() as connection:
-        stored.save_entries(connection, repository_id, made_with(embedder), entries)
-
-
-def load_vectors(connection: Connection, repository_id: int, embedder: Embedder) -> dict[int, Vectors]:
-    rows = stored.stored_vectors(connection, repository_id, made_with(embedder))
-    return {number: unpack_vector(vector) for number, vector in rows}
 
 
 def _read(issue: Issue) -> Report:

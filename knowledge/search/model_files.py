@@ -43,7 +43,7 @@ class HubModel:
 
     @classmethod
     def resolve(cls, name: str, revision: str | None) -> "HubModel":
-        """A branch stays at the commit that this cache first saw."""
+        """The commit of a revision. A branch stays at the commit that this cache first saw."""
         repository = name if "/" in name else f"sentence-transformers/{name}"
         with suppress(RevisionResolutionError):
             cached = hub.HfApi().resolve_revision(repository, revision=revision, local_files_only=True)
@@ -89,7 +89,7 @@ class HubModel:
 
 
 def check_folder(folder: Path) -> None:
-    """Without some of these files a model loads all the same, and gives other vectors."""
+    """Raises if the folder lacks a file without which the model would load, but give other vectors."""
     if not folder.is_dir():
         raise FileNotFoundError("there is no such folder")
     if (folder / "modules.json").exists():
