@@ -9,16 +9,19 @@ from sqlalchemy import select, true
 
 from bot.web.app import create_app
 from knowledge.learning import learn
+from knowledge.reports.digest_contents import last_due_week
+from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.jobs import MAX_BACKOFF_SECONDS, QUEUES, jobs
-from knowledge.storage.repositories import find_by_github_id
+from knowledge.storage.repositories import find_by_github_id, update_repository
 from tests.support.databases import sqlite_in
 from worker import kinds
 from worker.config import Config
 from worker.context import Context
 from worker.running import run_next_job
+from worker.schedule import queue_periodic_jobs
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 # Whose turn it is: `first` or `last` by name, or a seed for the service's own way, which is chance.
@@ -121,3 +124,16 @@ class Service:
 
     def decision(self, issue):
         return self.read(load_decision, self.repository(issue.repository).id, issue.number)
+
+
+def project_with_digest_due(service):
+    """An installed project, whose weekly digest is queued and has not run."""
+    project = service.github.create_repository()
+    with service.github.at(last_due_week(now(), DigestSettings()).start + timedelta(hours=1)):
+        project.add_issue("How do I export a model?")
+    service.install(project)
+    repository = service.repository(project)
+    with service.context.engine.begin() as connection:
+        update_repository(connection, repository.id, added_at=now() - timedelta(days=60))
+    queue_periodic_jobs(service.context)
+    return project

@@ -6,19 +6,15 @@ from datetime import timedelta
 import pytest
 from graphql import parse, validate
 
-from knowledge.reports.digest_contents import last_due_week
-from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.database import copy_sqlite
-from knowledge.storage.repositories import update_repository
 from tests.support.fake_github import published
 from tests.support.reports import ANSWERED, UNKNOWN
-from tests.support.service import Service
+from tests.support.service import Service, project_with_digest_due
 from tests.worker.test_actions import work_with_retries
 from tests.worker.test_feedback import is_still_offered
 from worker import kinds
 from worker.config import DATABASE_FILE
-from worker.schedule import queue_periodic_jobs
 
 
 @pytest.fixture
@@ -81,16 +77,8 @@ def test_a_lesson_that_the_backup_lacks_is_learned_again(
 
 
 @pytest.fixture
-def digest_due(service, github):
-    project = github.create_repository()
-    with github.at(last_due_week(now(), DigestSettings()).start + timedelta(hours=1)):
-        project.add_issue("How do I export a model?")
-    service.install(project)
-    repository = service.repository(project)
-    with service.context.engine.begin() as connection:
-        update_repository(connection, repository.id, added_at=now() - timedelta(days=60))
-    queue_periodic_jobs(service.context)
-    return project
+def digest_due(service):
+    return project_with_digest_due(service)
 
 
 def test_a_deleted_digest_is_not_posted_again(service, digest_due, back_up):

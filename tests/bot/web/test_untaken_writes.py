@@ -2,23 +2,18 @@
 
 import math
 import re
-from datetime import timedelta
 from html import unescape
 
 import pytest
 
 from knowledge.labels.marks import load_marks
-from knowledge.reports.digest_contents import last_due_week
 from knowledge.reports.scorecard import build_scorecard
-from knowledge.settings import SETTINGS_PATH, DigestSettings
-from knowledge.storage.columns import now
+from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.jobs import MAX_ATTEMPTS, jobs
-from knowledge.storage.repositories import update_repository
 from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
-from tests.support.service import ADMIN_TOKEN
+from tests.support.service import ADMIN_TOKEN, project_with_digest_due
 from worker import kinds
-from worker.schedule import queue_periodic_jobs
 
 WRITING = "^(POST|PATCH|DELETE) /repos"
 ON_WINDOWS = (ANSWERED[0], f"{ANSWERED[1]}\nOS: Windows 11")
@@ -239,16 +234,9 @@ def test_a_refused_command_gets_no_thumbs_up_until_it_is_retried(
     assert (reactions(comment), is_done(issue)) == (["+1"], True)
 
 
-def test_a_refused_digest_is_shown_and_can_be_retried(service, github, admin, refuse):
-    project = github.create_repository()
-    with github.at(last_due_week(now(), DigestSettings()).start + timedelta(hours=1)):
-        project.add_issue("How do I export a model?")
-    service.install(project)
-    repository = service.repository(project)
-    with service.context.engine.begin() as connection:
-        update_repository(connection, repository.id, added_at=now() - timedelta(days=60))
+def test_a_refused_digest_is_shown_and_can_be_retried(service, admin, refuse):
+    project = project_with_digest_due(service)
     refuse(403)
-    queue_periodic_jobs(service.context)
     service.settle()
     assert all(part in listed(admin) for part in ("example/project", "Digest", CAUSE))
     retry_all(service, admin)
