@@ -22,8 +22,8 @@ from knowledge.learning import learn
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.storage.threads import merge_threads
 from knowledge.triage import triage
+from worker.threads import merge_threads
 
 REPOSITORIES = {
     "vllm-full-bodies": "vllm-project/vllm",

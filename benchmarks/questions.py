@@ -19,8 +19,8 @@ from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.storage.threads import merge_threads
 from knowledge.triage import triage
+from worker.threads import merge_threads
 
 REWORDINGS = Path(__file__).with_suffix(".yaml")
 

@@ -15,12 +15,12 @@ import requests
 
 from classifier.issue_files import read_issues
 from knowledge.storage.database import open_database
-from knowledge.storage.jobs import last_ended
 from tests.support.deployment import Deployment
 from tests.support.fake_github import FakeGitHub
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED
-from worker import kinds
+from worker.queue import kinds
+from worker.queue.jobs import last_ended
 
 REPOSITORIES = 100
 ISSUES_EACH = 50

@@ -19,7 +19,7 @@ from pathlib import Path
 
 from flask import Flask, request
 
-from bot.web.server import THREADS
+from bot.web.app import THREADS
 from classifier.issue_files import read_issues
 from tests.support.deployment import Deployment
 from tests.support.fake_github import FakeGitHub

@@ -1,13 +1,24 @@
-"""The operator's settings, from the environment."""
+"""The operator's settings, from the environment, and the secrets that are made where none is set."""
 
+import os
 import re
+import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
     Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
     SecretStr,
+    StringConstraints,
     TypeAdapter,
     ValidationError,
     ValidationInfo,
@@ -17,28 +28,92 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from classifier.issue_json import first_problem
-from worker.repro.grants import Grant, RunnerName
+
+# Without a colon or a wildcard, so that no runner's prefix in Redis covers another's.
+RUNNER_NAME = "[a-z0-9][a-z0-9-]{0,39}"
+RunnerName = Annotated[str, StringConstraints(pattern=f"^{RUNNER_NAME}$")]
+_Repositories = Annotated[str, StringConstraints(pattern=r"^(\*|[\w.-]+/(\*|[\w.-]+))$", to_lower=True)]
+
+GPU_KIND = r"^[a-z0-9]{1,30}$"
 
 DATABASE_FILE = "knownfix.db"
 MIN_SECRET_CHARACTERS = 16
-_GRANTS = TypeAdapter(dict[RunnerName, Grant])
 _SCHEMES = {"database_url": ("postgresql", "postgres", "sqlite"), "redis_url": ("redis", "rediss")}
+
+SECRET_FILES = TOKEN_FILE, KEY_FILE = "admin-token", "secret-key"
+
+
+class Grant(BaseModel):
+    """The jobs that one runner may be handed. Nothing that a runner says of itself widens it."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    repositories: frozenset[_Repositories] = frozenset({"*"})
+    gpus: frozenset[Annotated[str, StringConstraints(pattern=GPU_KIND)]] = frozenset()
+
+    def allows(self, repository: str, private: bool, gpu: str | None) -> bool:
+        """A wildcard covers only public repositories."""
+        name = repository.lower()
+        entries = {name} if private else {name, f"{name.partition('/')[0]}/*", "*"}
+        has_the_gpu = not gpu or gpu in self.gpus or (gpu == "any" and bool(self.gpus))
+        return has_the_gpu and not self.repositories.isdisjoint(entries)
 
 
 class ConfigError(RuntimeError):
     """Says which setting is missing or wrong."""
 
 
-def _has_clear_host(url: str) -> bool:
-    """Where a parser takes part of the password for the host or port, its error would show that part."""
-    from sqlalchemy import make_url  # slow to import
+class Timing(BaseModel):
+    """Every wait of the worker and the runner, in seconds. Tests shorten them."""
 
-    try:
-        address = urlsplit(url) if url.startswith("redis") else make_url(url)
-        _ = address.port
-    except ValueError:
-        return False
-    return "@" not in (getattr(address, "host", None) or "")
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    lease: PositiveFloat = 30
+    # A job that runs longer is taken for hung, which counts as a crash.
+    longest_live_run: PositiveFloat = 600
+    longest_slow_run: PositiveFloat = 7200
+    sweep: PositiveFloat = 2  # between two looks for due jobs and lapsed leases
+    schedule: PositiveFloat = 60  # between two looks for periodic work
+    shutdown: PositiveFloat = 20
+    first_backoff: NonNegativeFloat = 3  # doubled with each failure
+    longest_backoff: NonNegativeFloat = 900
+    # At most. It is random, so that the job that caused a crash does not meet the same neighbours again.
+    crash_backoff: NonNegativeFloat = 10
+    operator_retry: NonNegativeFloat = 60  # of a job that lacks a setting or the model
+    suspended_retry: NonNegativeFloat = 300
+    action_poll: NonNegativeFloat = 5  # of a write that follows another
+    http_timeout: PositiveInt = 30
+    rate_limit_wait: PositiveFloat = 60  # where GitHub names none; doubled with each repeat
+    push_delay: NonNegativeFloat = 120  # a busy repository is pushed to all day, and its docs can wait
+    sync_batch: NonNegativeFloat = 15
+    sync_retry: NonNegativeFloat = 2
+    token_sync_retry: NonNegativeFloat = 0.5  # of `knownfix sync`; doubled with each failure
+    longest_command_wait: NonNegativeFloat = 300  # of missed issues, for a `wrong` or `mute` to run first
+    # Between two looks at a reproducer: a quarter of its age, within these bounds.
+    shortest_repro_poll: PositiveFloat = 1
+    longest_runner_poll: PositiveFloat = 5
+    longest_workflow_poll: PositiveFloat = 30
+    runner_announcement: PositiveFloat = 20
+    runner_offer: PositiveInt = 2
+
+
+DEFAULT_TIMING = Timing()
+
+
+def _from_json(kind: Any) -> BeforeValidator:
+    """For a variable that holds JSON. Left to pydantic-settings, a slip in it would not name the variable."""
+
+    def read(value: object) -> object:
+        try:
+            return TypeAdapter(kind).validate_json(value) if isinstance(value, str) else value
+        except ValidationError as error:
+            raise ValueError(first_problem(error)) from error
+
+    return BeforeValidator(read)
+
+
+TimingSetting = Annotated[Timing, NoDecode, _from_json(Timing)]
+_GrantsSetting = Annotated[dict[RunnerName, Grant], NoDecode, _from_json(dict[RunnerName, Grant])]
 
 
 class Config(BaseSettings):
@@ -50,11 +125,12 @@ class Config(BaseSettings):
     embedder: str | None = None
     allowed_accounts: Annotated[frozenset[str], NoDecode] = frozenset()
     slack_webhook_url: SecretStr | None = None
-    repro_runners: Annotated[dict[RunnerName, Grant], NoDecode] = {}
+    repro_runners: _GrantsSetting = {}
     repro_daily_quota: int = Field(100, ge=0)
     repro_queue_limit: int = Field(20, ge=1)
     repro_wait_seconds: int = Field(1800, ge=1)
     repro_lost_seconds: int = Field(60, ge=1)
+    timing: TimingSetting = DEFAULT_TIMING
 
     database_url: SecretStr | None = Field(None, validation_alias="DATABASE_URL")
     redis_url: SecretStr | None = Field(None, validation_alias="REDIS_URL")
@@ -81,14 +157,6 @@ class Config(BaseSettings):
         if isinstance(value, str) and not accounts:
             raise ValueError("it names no account; leave it unset to serve all")
         return accounts
-
-    @field_validator("repro_runners", mode="before")
-    @classmethod
-    def _read_runners(cls, value: object) -> object:
-        try:
-            return _GRANTS.validate_json(value) if isinstance(value, str) else value
-        except ValidationError as error:
-            raise ValueError(first_problem(error)) from error
 
     @field_validator("admin_token", "secret_key")
     @classmethod
@@ -123,3 +191,31 @@ class Config(BaseSettings):
         if self.database_url:
             return self.database_url.get_secret_value()
         return f"sqlite:///{self.home_folder() / DATABASE_FILE}"
+
+
+def admin_token(config: Config) -> str:
+    return config.admin_token.get_secret_value() if config.admin_token else secret_file(config, TOKEN_FILE)
+
+
+def secret_file(config: Config, name: str) -> str:
+    """The random secret in this file of the home folder, which is made on first use."""
+    path = config.home_folder() / name
+    if not path.exists():
+        # A link appears whole and only once, however many processes start together.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(32))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def _has_clear_host(url: str) -> bool:
+    """Where a parser takes part of the password for the host or port, its error would show that part."""
+    from sqlalchemy import make_url  # slow to import
+
+    try:
+        address = urlsplit(url) if url.startswith("redis") else make_url(url)
+        _ = address.port
+    except ValueError:
+        return False
+    return "@" not in (getattr(address, "host", None) or "")

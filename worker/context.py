@@ -1,4 +1,4 @@
-"""What one process shares between its jobs, pages and commands."""
+"""What one process shares between its jobs, pages and commands: the database, the model and GitHub."""
 
 import threading
 from collections.abc import Callable
@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from sqlalchemy import Engine
 
+from knowledge.storage.columns import now
 from knowledge.storage.database import open_database
-from knowledge.storage.repositories import Repository, get_repository
+from knowledge.storage.repositories import Repository, get_repository, update_repository
 from worker.config import Config, ConfigError
 
 if TYPE_CHECKING:
     from knowledge.history import Library
     from knowledge.search.embedder import Embedder
-    from worker.credentials import Credentials
     from worker.github.app import GitHubApp
+    from worker.github.app_state import Credentials
     from worker.github.repository import RepositoryClient
+
 
 T = TypeVar("T")
 
@@ -54,7 +56,7 @@ class Context:
     @property
     def credentials(self) -> "Credentials | None":
         """Looked for again until there are some, because /setup can add them while we run."""
-        from worker.credentials import load_credentials
+        from worker.github.app_state import load_credentials
 
         return self._once("credentials", lambda: load_credentials(self.config, self.engine))
 
@@ -73,7 +75,7 @@ class Context:
             raise ConfigError(
                 "there is no GitHub App yet: open /setup, or set GITHUB_APP_ID and GITHUB_PRIVATE_KEY"
             )
-        return self._once("app", lambda: GitHubApp(credentials, self.config.github_api_url))
+        return self._once("app", lambda: GitHubApp(credentials, self.config))
 
     def github(self, repository: Repository) -> "RepositoryClient":
         return self.app.repository(repository)
@@ -83,3 +85,41 @@ class Context:
             raise LookupError("this job belongs to no repository")
         with self.engine.connect() as connection:
             return get_repository(connection, repository_id)
+
+
+def refresh_settings(context: Context, repository: Repository) -> Repository:
+    """Read the settings file from GitHub. A broken or unreachable one leaves the last good one in force."""
+    from knowledge.settings import SETTINGS_PATH, SettingsError, parse_settings
+    from worker.github.api import GitHubError, RefusedError
+
+    text, problem = repository.settings_text, None
+    try:
+        github = context.github(repository)
+        # Overlooked, a `mode: shadow` under the other spelling would leave the bot posting.
+        current = github.read_file(SETTINGS_PATH) or github.read_file(SETTINGS_PATH.replace(".yml", ".yaml"))
+        parse_settings(current or "")
+        text = current
+    except (SettingsError, RefusedError) as error:
+        problem = str(error)
+    except GitHubError:
+        if repository.settings_read_at:
+            return repository
+        raise  # it might say `off`
+    if repository.settings_read_at and (text, problem) == (
+        repository.settings_text,
+        repository.settings_error,
+    ):
+        return repository
+    with context.engine.begin() as connection:
+        return update_repository(
+            connection, repository.id, settings_text=text, settings_error=problem, settings_read_at=now()
+        )
+
+
+def refresh_labels(context: Context, repository: Repository) -> list[str]:
+    """Read from GitHub which labels can be applied, and store their names."""
+    names = context.github(repository).label_names()
+    if names != repository.label_names:
+        with context.engine.begin() as connection:
+            update_repository(connection, repository.id, label_names=names)
+    return names

@@ -1,20 +1,85 @@
-"""The worker and Celery's beat, as threads of whichever process starts them."""
+"""What runs each kind of job and of write; the worker and Celery's beat, as threads of any process."""
 
 import logging
 import threading
 from collections.abc import Sequence
+from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from celery.beat import EmbeddedService
 from celery.worker import state
 
-from knowledge.storage.jobs import QUEUES, Queue
-from worker.broker import SCHEDULE, WORK, celery_queue, make_celery
+from knowledge.storage.columns import now
+from worker.actions.action import Action
+from worker.actions.comments import React, RedactComment, SetComment
+from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
+from worker.actions.log import prune_writes
+from worker.actions.performing import perform_action
+from worker.analysis import index, make_report, train
+from worker.answers.answering import triage_issue
+from worker.answers.feedback import poll_feedback
+from worker.answers.retracting import retract
+from worker.commands.running import run_commands
 from worker.config import Config
 from worker.context import Context
-from worker.runs import Timing
-from worker.schedule import queue_periodic_jobs
-from worker.slots import Slots
+from worker.digest import PostDigest, SendToSlack, send_digest
+from worker.events import handle_delivery
+from worker.queue import jobs, kinds
+from worker.queue.broker import SCHEDULE, WORK, celery_queue, make_celery
+from worker.queue.jobs import QUEUES, Job, Queue
+from worker.queue.pool import Pool
+from worker.queue.running import Handlers
+from worker.queue.schedule import queue_periodic_jobs
+from worker.repro.tickets import prune_reproductions
+from worker.repro.tracking import track_reproducer
+from worker.repro.via_actions import CancelWorkflow, DispatchWorkflow
+from worker.sync.installations import reconcile
+from worker.sync.rounds import sync_repository
+
+_ACTIONS: tuple[type[Action], ...] = (
+    SetComment,
+    RedactComment,
+    React,
+    AddLabels,
+    RemoveLabel,
+    CloseAsDuplicate,
+    PostDigest,
+    SendToSlack,
+    DispatchWorkflow,
+    CancelWorkflow,
+)
+ACTIONS = {action.__name__: action for action in _ACTIONS}
+
+# Longer than GitHub lets a delivery be sent again (3 days; 7 on an Enterprise Server).
+KEEP_FINISHED = timedelta(days=8)
+KEEP_PARKED = timedelta(days=90)
+
+
+def prune_tables(context: Context, job: Job) -> None:
+    with context.engine.begin() as connection:
+        jobs.prune(connection, "done", now() - KEEP_FINISHED)
+        jobs.prune(connection, "parked", now() - KEEP_PARKED)
+        prune_reproductions(connection, now() - KEEP_FINISHED)
+        prune_writes(connection, now() - timedelta(days=1))
+
+
+HANDLERS: Handlers = {
+    kinds.DELIVERY.name: handle_delivery,
+    kinds.TRIAGE.name: triage_issue,
+    kinds.COMMAND.name: run_commands,
+    kinds.ACTION.name: partial(perform_action, ACTIONS),
+    kinds.RETRACT.name: retract,
+    kinds.REPRO.name: track_reproducer,
+    kinds.RECONCILE.name: reconcile,
+    kinds.SYNC.name: sync_repository,
+    kinds.INDEX.name: index,
+    kinds.TRAIN.name: train,
+    kinds.FEEDBACK.name: poll_feedback,
+    kinds.DIGEST.name: send_digest,
+    kinds.REPORT.name: make_report,
+    kinds.PRUNE.name: prune_tables,
+}
 
 log = logging.getLogger(__name__)
 
@@ -23,32 +88,30 @@ CONSUMER_SECONDS = 3
 
 
 class Worker:
-    """Slots that run the jobs, and a Celery consumer that passes the broker's rings on to them."""
+    """A pool of threads that run the jobs, and a Celery consumer that passes the broker's rings on."""
 
-    def __init__(
-        self, context: Context, queues: Sequence[Queue] = QUEUES, timing: Timing | None = None
-    ) -> None:
+    def __init__(self, context: Context, queues: Sequence[Queue] = QUEUES) -> None:
         self._context = context
         self._queues = queues
-        self._slots = Slots(context, queues, timing or Timing())
+        self._pool = Pool(context, queues, context.config.timing, HANDLERS)
         self._app = make_celery(context.config)
-        for name, task in ((WORK, self._slots.ring), (SCHEDULE, self._schedule)):
+        for name, task in ((WORK, self._pool.ring), (SCHEDULE, self._schedule)):
             self._app.task(name=name, shared=False, lazy=False)(task)
         self._consumer = threading.Thread(target=self._consume, name="celery", daemon=True)
 
     def start(self) -> None:
         self._app.set_default()  # a pool's threads look their tasks up there
-        self._slots.start()
+        self._pool.start()
         self._consumer.start()
         threading.Thread(target=self._warm_up, name="warm-up", daemon=True).start()
 
     def is_alive(self) -> bool:
-        return self._consumer.is_alive() and self._slots.is_alive()
+        return self._consumer.is_alive() and self._pool.is_alive()
 
     def stop(self) -> bool:
         """False if a thread is still at work, so that the process must not wait for it."""
         state.should_stop = 0  # type: ignore[assignment]  # an exit status
-        is_idle = self._slots.stop()
+        is_idle = self._pool.stop()
         self._consumer.join(CONSUMER_SECONDS)
         return is_idle and not self._consumer.is_alive()
 

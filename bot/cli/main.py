@@ -1,21 +1,20 @@
 """The list of commands. Each imports what it needs only when it runs, so that all start quickly."""
 
+import errno
 import sys
 from io import TextIOWrapper
 from typing import cast
 
 import typer
 
-from bot.cli import service, upkeep
+from bot.cli import data, processes
 from bot.cli.backlog import backlog
 from bot.cli.backtest import backtest
 from bot.cli.digest import digest
 from bot.cli.fixes import fixes
-from bot.cli.importing import import_history
 from bot.cli.inspect import inspect
 from bot.cli.repro import repro
-from bot.cli.runner import runner
-from bot.cli.sync import sync
+from bot.cli.terminal import CommandError, printable
 from bot.cli.triage import triage
 
 app = typer.Typer(
@@ -25,17 +24,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(inspect)
-app.command("import")(import_history)
+app.command("import")(data.import_history)
 app.command()(triage)
-app.command()(sync)
+app.command()(data.sync)
 app.command()(digest)
 app.command()(backlog)
 app.command()(backtest)
 app.command()(repro)
 app.add_typer(fixes, name="fixes")
-for command in (service.serve, service.worker, service.beat, runner):
+for command in (processes.serve, processes.worker, processes.beat, processes.runner):
     app.command(rich_help_panel="Processes")(command)
-for chore in (upkeep.doctor, upkeep.sign_in, upkeep.migrate, upkeep.backup, upkeep.forget):
+for chore in (processes.doctor, processes.sign_in, data.migrate, data.backup, data.forget):
     app.command(rich_help_panel="Upkeep")(chore)
 
 
@@ -45,8 +44,35 @@ def main() -> None:
     try:
         app()
     except Exception as error:
-        from bot.cli.explaining import explain
-
         if not (explanation := explain(error)):
             raise
         sys.exit(f"knownfix: {explanation}")
+
+
+def explain(error: Exception) -> str | None:
+    """One line for a failure that is no bug."""
+    from pydantic import ValidationError
+    from sqlalchemy.exc import DBAPIError
+
+    from classifier.issue_files import UnreadableInputError
+    from classifier.issue_json import first_problem
+    from knowledge.search.embedder import EmbedderError
+    from knowledge.storage.database import NewerSchemaError
+    from worker.config import Config, ConfigError
+
+    match error:
+        case CommandError() | UnreadableInputError() | ConfigError() | EmbedderError() | NewerSchemaError():
+            text = str(error)
+        case ValidationError(title=Config.__name__):
+            name, _, problem = first_problem(error).partition(": ")
+            variable = name if name.isupper() else f"KNOWNFIX_{name.upper()}"
+            text = f"{variable}: {problem.removeprefix('Value error, ')}"
+        case DBAPIError():
+            text = f"the database cannot be used: {error.orig}".partition("\n")[0]
+        case OSError(filename=str()):
+            text = f"{error.filename}: {error.strerror}"
+        case OSError(errno=errno.ENOSPC):
+            text = "the disk is full"
+        case _:
+            return None
+    return printable(text)

@@ -34,9 +34,8 @@ def repro(
     """Run each report's script in the sandbox, and say whether it fails as reported."""
     from classifier.issue_files import read_issues
     from classifier.report import read_report
-    from worker.repro.config import load_runner_config
     from worker.repro.executor import execute
-    from worker.repro.gpus import find_gpus
+    from worker.repro.host import find_gpus, load_runner_config
     from worker.repro.messages import MAX_SCRIPT_CHARACTERS, Progress, Run, Script
     from worker.repro.orders import make_order, needs_gpu
 
@@ -99,9 +98,9 @@ def _check_names(package: str | None, releases: list[str]) -> None:
 
 def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
     """The verdict is that of the newest release."""
-    from worker.repro.bisecting import find_change
+    from worker.repro.comment import by_release, elsewhere
+    from worker.repro.executor import find_change
     from worker.repro.messages import Run
-    from worker.repro.wording import by_release, elsewhere
 
     runs = by_release(result.runs) or [Run(verdict="could_not_run", reason=result.problem)]
     shown = [
@@ -124,8 +123,8 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
 
 
 def _as_text(title: str, order: "Order | None", result: "Progress") -> str:
+    from worker.repro.comment import by_release, conclusion, outcome, platform_note, setting
     from worker.repro.logs import ending
-    from worker.repro.wording import by_release, conclusion, outcome, platform_note, setting
 
     lines = [title]
     for run in by_release(result.runs):

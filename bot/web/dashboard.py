@@ -5,16 +5,16 @@ from typing import get_args
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.web.current import context, repository_or_404
+from bot.web import context, repository_or_404
 from knowledge.settings import settings_of
-from knowledge.storage import jobs
-from knowledge.storage.actions import IN_TROUBLE, actions, labels_given, list_actions
 from knowledge.storage.decisions import VERDICT, decisions, list_decisions, load_decision
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import list_repositories, lock_repository
 from knowledge.storage.verdicts import Verdict
-from worker.actions.retrying import can_retry, dismiss_write, retry_write
-from worker.kinds import ACTION
+from worker.actions.log import IN_TROUBLE, actions, labels_given, list_actions
+from worker.actions.performing import can_retry, dismiss_write, retry_write
+from worker.queue import jobs
+from worker.queue.kinds import ACTION
 from worker.sync.state import sync_state
 
 routes = Blueprint("dashboard", __name__)

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
-from bot.web.current import context, repository_or_404
+from bot.web import context, repository_or_404
 from bot.web.sign_in import is_admin
 from classifier.issue_files import UnreadableInputError, issue_from_text
 from classifier.text import unix_line_ends

@@ -5,15 +5,14 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter
 
-from bot.web.current import context, repository_or_404
+from bot.web import context, repository_or_404
 from bot.web.dashboard import REPOSITORY
 from knowledge.reports.scorecard import build_scorecard
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
-from knowledge.storage.jobs import is_unfinished
-from knowledge.storage.studies import StudyKind, load_study
-from worker.kinds import STUDY, request_study, study_name
+from worker.analysis import ReportKind, is_report_underway, load_report, request_report
 
 routes = Blueprint("reports", __name__, url_prefix=REPOSITORY)
 
@@ -47,10 +46,10 @@ def digest(repository_id: int) -> str:
 
 @routes.get("/backlog")
 def backlog(repository_id: int) -> str:
-    from worker.studies import BACKLOG
+    from knowledge.reports.backlog import Backlog
 
     shown = _study_page(repository_id, "backlog")
-    swept = shown["study"] and BACKLOG.validate_json(shown["study"].content)
+    swept = shown["study"] and TypeAdapter(Backlog).validate_json(shown["study"].content)
     return render_template("backlog.html", backlog=swept, **shown)
 
 
@@ -66,20 +65,20 @@ def backtest_report(repository_id: int) -> Response:
 
 
 @routes.post("/<any(backlog, backtest):kind>")
-def start_study(repository_id: int, kind: StudyKind) -> ResponseReturnValue:
+def start_study(repository_id: int, kind: ReportKind) -> ResponseReturnValue:
     repository = repository_or_404(repository_id)
     with context().engine.begin() as connection:
         if not count_issues(connection, repository.id):
             abort(409, "No issues are stored for this repository yet.")
-        request_study(connection, repository.id, kind)
+        request_report(connection, repository.id, kind)
     return redirect(url_for(f".{kind}", repository_id=repository.id), 303)
 
 
-def _study_page(repository_id: int, kind: StudyKind) -> dict[str, Any]:
+def _study_page(repository_id: int, kind: ReportKind) -> dict[str, Any]:
     repository = repository_or_404(repository_id)
     with context().engine.connect() as connection:
         return {
             "repository": repository,
-            "study": load_study(connection, repository.id, kind),
-            "in_progress": is_unfinished(connection, STUDY, study_name(repository.id, kind)),
+            "study": load_report(connection, repository.id, kind),
+            "in_progress": is_report_underway(connection, repository.id, kind),
         }

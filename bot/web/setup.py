@@ -8,13 +8,11 @@ from urllib.parse import urlsplit
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.web.current import context
+from bot.web import context
 from bot.web.sign_in import came_by_https, same_secret
-from knowledge.storage.app_settings import load_value, save_value
-from worker.credentials import store_credentials
-from worker.github.errors import GitHubError
-from worker.github.manifest import convert, creation_url, manifest
-from worker.installations import START_IN_SHADOW
+from worker.github.api import GitHubError
+from worker.github.app import convert, creation_url, manifest
+from worker.github.app_state import START_IN_SHADOW, load_app_setting, save_app_setting, store_credentials
 
 routes = Blueprint("setup", __name__, url_prefix="/setup")
 
@@ -24,7 +22,7 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 @routes.get("")
 def page(problem: str | None = None) -> str:
     with context().engine.connect() as connection:
-        in_shadow = load_value(connection, START_IN_SHADOW) == "yes"
+        in_shadow = load_app_setting(connection, START_IN_SHADOW) == "yes"
     if not context().credentials:
         public_url = "" if urlsplit(_own_url()).hostname in LOOPBACK_NAMES else _own_url()
         return render_template("setup.html", public_url=public_url, problem=problem or _obstacle())
@@ -62,7 +60,7 @@ def created() -> ResponseReturnValue:
     if problem := _obstacle():
         abort(409, problem)
     try:
-        credentials = convert(context().config.github_api_url, request.args.get("code", ""))
+        credentials = convert(context().config, request.args.get("code", ""))
     except GitHubError as error:
         abort(502, f"{error}. Load this page again, or start again at /setup.")
     with context().engine.begin() as connection:
@@ -80,7 +78,7 @@ def choose_shadow() -> ResponseReturnValue:
 
 def _save_shadow_choice() -> None:
     with context().engine.begin() as connection:
-        save_value(connection, START_IN_SHADOW, "yes" if "shadow" in request.form else "no")
+        save_app_setting(connection, START_IN_SHADOW, "yes" if "shadow" in request.form else "no")
 
 
 def _obstacle() -> str | None:

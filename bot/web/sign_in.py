@@ -7,22 +7,38 @@ from datetime import timedelta
 from flask import Blueprint, Flask, Request, abort, redirect, render_template, request, session, url_for
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
+from itsdangerous import BadSignature, URLSafeTimedSerializer
+from sqlalchemy import Boolean, Column, Connection, Table, Text, select
 
-from bot.web.current import context
-from bot.web.tickets import new_session_id, session_id_in
-from knowledge.storage.sessions import end_session, is_live_session, start_session
-from worker.config import Config
-from worker.credentials import admin_token
+from bot.web import context
+from knowledge.storage.columns import Moment, metadata, now
+from knowledge.storage.database import insert
+from worker.config import Config, admin_token
 
 routes = Blueprint("sign_in", __name__)
 
-PUBLIC_BLUEPRINTS = {"webhook", "health", "paste"}
-PUBLIC_ENDPOINTS = {None, "static", "sign_in.by_link", "sign_in.by_token"}
+PUBLIC_BLUEPRINTS = {"webhook", "paste"}
+PUBLIC_ENDPOINTS = {
+    None,
+    "static",
+    "monitoring.alive",
+    "monitoring.ready",
+    "sign_in.by_link",
+    "sign_in.by_token",
+}
 SESSION_LIFETIME = timedelta(days=7)
 
+TICKET_LIFETIME = timedelta(hours=1)
 
-def came_by_https() -> bool:
-    return request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
+# The admin's signed-in browsers. An ended session stays until it expires, so it cannot start again.
+sessions = Table(
+    "sessions",
+    metadata,
+    # No secret: it counts only inside a cookie that the admin token has signed.
+    Column("id", Text, primary_key=True),
+    Column("expires_at", Moment, nullable=False),
+    Column("ended", Boolean, nullable=False),
+)
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -31,6 +47,10 @@ class _Sessions(SecureCookieSessionInterface):
 
     def get_cookie_secure(self, app: Flask) -> bool:
         return came_by_https()
+
+
+def came_by_https() -> bool:
+    return request.is_secure or request.headers.get("X-Forwarded-Proto") == "https"
 
 
 def guard(app: Flask, config: Config) -> None:
@@ -48,19 +68,48 @@ def is_admin() -> bool:
     return _has_bearer_token() or _is_signed_in()
 
 
+def same_secret(given: str | None, expected: str | None) -> bool:
+    return bool(given and expected and hmac.compare_digest(given.encode(), expected.encode()))
+
+
+@routes.get("/sign-in")
+def by_link() -> ResponseReturnValue:
+    if "ticket" not in request.args or request.method == "HEAD":
+        return render_template("sign_in.html")
+    session_id = _session_id_in(context().config, request.args["ticket"])
+    if (session_id and _sign_in(session_id)) or _is_signed_in():
+        return _to_dashboard()
+    return _form("That link has been used." if session_id else "That link has run out.")
+
+
+@routes.post("/sign-in")
+def by_token() -> ResponseReturnValue:
+    if not same_secret(request.form.get("token", "").strip(), admin_token(context().config)):
+        return _form("That is not the admin token.")
+    _sign_in(_new_session_id())
+    return _to_dashboard()
+
+
+@routes.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    _sign_out()
+    return redirect(url_for("paste.page"), 303)
+
+
+def sign_in_link(config: Config, base_url: str) -> str:
+    """Its signed ticket keeps the token out of logs, runs out, and starts only one session."""
+    return f"{base_url.rstrip('/')}/sign-in?ticket={_signer(config).dumps(_new_session_id())}"
+
+
 def _is_signed_in() -> bool:
     """The cookie only names a session; the database says whether it still holds."""
     if "id" in session:
         with context().engine.connect() as connection:
-            if is_live_session(connection, session["id"]):
+            if _is_live_session(connection, session["id"]):
                 return True
     if session:
         session.clear()
     return False
-
-
-def same_secret(given: str | None, expected: str | None) -> bool:
-    return bool(given and expected and hmac.compare_digest(given.encode(), expected.encode()))
 
 
 def _has_bearer_token() -> bool:
@@ -78,33 +127,9 @@ def _require_admin() -> ResponseReturnValue | None:
     return None
 
 
-@routes.get("/sign-in")
-def by_link() -> ResponseReturnValue:
-    if "ticket" not in request.args or request.method == "HEAD":
-        return render_template("sign_in.html")
-    session_id = session_id_in(context().config, request.args["ticket"])
-    if (session_id and _sign_in(session_id)) or _is_signed_in():
-        return _to_dashboard()
-    return _form("That link has been used." if session_id else "That link has run out.")
-
-
-@routes.post("/sign-in")
-def by_token() -> ResponseReturnValue:
-    if not same_secret(request.form.get("token", "").strip(), admin_token(context().config)):
-        return _form("That is not the admin token.")
-    _sign_in(new_session_id())
-    return _to_dashboard()
-
-
-@routes.post("/sign-out")
-def sign_out() -> ResponseReturnValue:
-    _sign_out()
-    return redirect(url_for("paste.page"), 303)
-
-
 def _sign_in(session_id: str) -> bool:
     with context().engine.begin() as connection:
-        if not start_session(connection, session_id, SESSION_LIFETIME):
+        if not _start_session(connection, session_id, SESSION_LIFETIME):
             return False
     _sign_out()  # or a copy of this browser's earlier cookie would outlive its Sign out
     session.update(id=session_id, csrf=secrets.token_urlsafe())
@@ -114,7 +139,7 @@ def _sign_in(session_id: str) -> bool:
 def _sign_out() -> None:
     if "id" in session:
         with context().engine.begin() as connection:
-            end_session(connection, session["id"])
+            _end_session(connection, session["id"])
     session.clear()
 
 
@@ -124,3 +149,35 @@ def _to_dashboard() -> ResponseReturnValue:
 
 def _form(problem: str | None = None) -> ResponseReturnValue:
     return render_template("sign_in.html", problem=problem), 401, {"WWW-Authenticate": "Bearer"}
+
+
+def _new_session_id() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def _session_id_in(config: Config, ticket: str) -> str | None:
+    """None if the ticket is forged or has run out."""
+    try:
+        return str(_signer(config).loads(ticket, max_age=int(TICKET_LIFETIME.total_seconds())))
+    except BadSignature:
+        return None
+
+
+def _signer(config: Config) -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(admin_token(config), salt="sign-in")
+
+
+def _start_session(connection: Connection, session_id: str, lifetime: timedelta) -> bool:
+    """False if that id has had its session."""
+    connection.execute(sessions.delete().where(sessions.c.expires_at < now()))
+    new = insert(connection, sessions).values(id=session_id, expires_at=now() + lifetime, ended=False)
+    return connection.scalar(new.on_conflict_do_nothing().returning(sessions.c.id)) is not None
+
+
+def _is_live_session(connection: Connection, session_id: str) -> bool:
+    live = select(sessions.c.id).filter_by(id=session_id, ended=False).where(sessions.c.expires_at > now())
+    return connection.scalar(live) is not None
+
+
+def _end_session(connection: Connection, session_id: str) -> None:
+    connection.execute(sessions.update().filter_by(id=session_id).values(ended=True))

@@ -4,25 +4,62 @@ import hmac
 import json
 import logging
 import re
+import threading
+from collections import deque
+from concurrent.futures import Future
+from operator import itemgetter
 from urllib.parse import parse_qs
 
-from flask import Blueprint, Response, abort, request
+from flask import Blueprint, Response, abort, current_app, request
 from pydantic import ValidationError
+from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import HTTPException
 
-from bot.web.current import services
+from bot.web import services
 from classifier.issue_json import first_problem
 from worker.config import ConfigError
 from worker.context import Context
-from worker.deliveries import WANTED_EVENTS, is_wanted, missing_field
-from worker.github.payloads import Event
+from worker.github.payloads import WANTED_EVENTS, Event, is_wanted, missing_field
+from worker.queue.jobs import EVERYONE, enqueue, repository_party
+from worker.queue.kinds import DELIVERY
 
 log = logging.getLogger(__name__)
 routes = Blueprint("webhook", __name__)
 
 MAX_PAYLOAD_BYTES = 25 * 1024**2  # GitHub sends nothing larger
 _HEADER_VALUE = re.compile(r"[!-~]{1,200}")
+
+
+class Inbox:
+    """Deliveries that arrive during one commit share the next: waiting for the disk is most of the cost."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[tuple[str, Event, Future[None]]] = deque()
+        self._committing = threading.Lock()
+
+    def store(self, engine: Engine, delivery_id: str, event: Event) -> None:
+        """Returns once it is committed."""
+        outcome: Future[None] = Future()
+        self._waiting.append((delivery_id, event, outcome))
+        with self._committing:
+            if not outcome.done():
+                self._commit_waiting(engine)
+        outcome.result()
+
+    def _commit_waiting(self, engine: Engine) -> None:
+        batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        try:
+            with engine.begin() as connection:
+                # In one order everywhere, or two processes with the same repeats could deadlock.
+                for delivery_id, event, _ in sorted(batch, key=itemgetter(0)):
+                    _store_delivery(connection, delivery_id, event)
+        except Exception as error:
+            for *_, outcome in batch:
+                outcome.set_exception(error)
+        else:
+            for *_, outcome in batch:
+                outcome.set_result(None)
 
 
 @routes.post("/webhook")
@@ -35,7 +72,7 @@ def receive() -> Response:
     payload = _payload(body)
     if name not in WANTED_EVENTS or not is_wanted(event := _event(name, payload)):
         return _reply("Ignored.", 202)
-    ours.inbox.store(ours.context.engine, delivery_id, event)
+    current_app.extensions["inbox"].store(ours.context.engine, delivery_id, event)
     ours.doorbell.press()
     return _reply("Accepted.", 202)
 
@@ -93,3 +130,13 @@ def _not_stored(error: Exception) -> Response:
 
 def _reply(text: str, status: int) -> Response:
     return Response(f"{text}\n", status, mimetype="text/plain")
+
+
+def _store_delivery(connection: Connection, delivery_id: str, event: Event) -> None:
+    if event.repository:
+        party = repository_party(event.repository.id)
+        lane = f"{party}#{event.issue.number}" if event.issue else party
+    else:  # it changes whom we work for, which every later job must know
+        party, lane = EVERYONE, f"installation:{event.installation and event.installation.id}"
+    payload = event.model_dump(mode="json", exclude_defaults=True)
+    enqueue(connection, DELIVERY, delivery_id, payload, party=party, lane=lane)

@@ -8,11 +8,11 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from knowledge.labels.marks import load_marks
-from knowledge.storage.actions import labels_given
 from knowledge.storage.decisions import Decision, decisions, list_decisions
 from knowledge.storage.issues import load_issues
 from knowledge.storage.verdicts import UNSENT
 from knowledge.threads.resolution import duplicate_target
+from worker.actions.log import labels_given
 
 
 @dataclass(frozen=True, slots=True)

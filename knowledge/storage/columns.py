@@ -2,7 +2,16 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import BigInteger, Column, DateTime, Dialect, ForeignKey, Integer, MetaData, TypeDecorator
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Integer,
+    MetaData,
+    TypeDecorator,
+)
 
 metadata = MetaData(
     naming_convention={
@@ -16,9 +25,7 @@ metadata = MetaData(
 # SQLite counts up only a column declared INTEGER.
 RowId = BigInteger().with_variant(Integer, "sqlite")
 
-
-def now() -> datetime:
-    return datetime.now(UTC)
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Moment(TypeDecorator[datetime]):
@@ -32,6 +39,10 @@ class Moment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
 
 
 def owner(*, primary_key: bool = True, nullable: bool = False) -> Column[int]:

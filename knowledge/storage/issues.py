@@ -44,6 +44,15 @@ issues = Table(
 THREAD = TypeAdapter(Issue)
 NUMBERS_PER_QUERY = 5000
 
+# Remembered so that a late delivery cannot bring deleted text back.
+deleted_comments = Table(
+    "deleted_comments",
+    metadata,
+    owner(),
+    Column("number", Integer, primary_key=True),
+    Column("comment_id", BigInteger, primary_key=True),
+)
+
 
 def save_issues(connection: Connection, repository_id: int, threads: Sequence[Issue]) -> int:
     """Store threads whole, and return how many were new or different. Deleted issues stay deleted."""
@@ -129,6 +138,11 @@ def newest_opening(connection: Connection, repository_id: int) -> datetime | Non
     return connection.scalars(
         select(func.max(issues.c.created_at)).filter_by(repository_id=repository_id)
     ).first()
+
+
+def is_comment_deleted(connection: Connection, repository_id: int, number: int, comment_id: int) -> bool:
+    which = {"repository_id": repository_id, "number": number, "comment_id": comment_id}
+    return connection.execute(select(deleted_comments).filter_by(**which)).first() is not None
 
 
 def _threads(connection: Connection, repository_id: int, *conditions: ColumnElement[bool]) -> Iterator[Issue]:

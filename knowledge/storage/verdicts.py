@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Table, case, column, select, table
 
-from knowledge.storage.actions import ANSWER_SLOT, CAUSE, STATUS, actions
+from worker.actions.log import ANSWER_SLOT, CAUSE, STATUS, actions
 
 # held: there is a comment, but a setting or a limit keeps it back. withdrawn: a maintainer called it wrong.
 Intention = Literal["commented", "shadow", "held", "silent", "skipped", "withdrawn"]

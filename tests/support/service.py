@@ -14,14 +14,15 @@ from knowledge.settings import DigestSettings
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
-from knowledge.storage.jobs import MAX_BACKOFF_SECONDS, QUEUES, jobs
 from knowledge.storage.repositories import find_by_github_id, update_repository
 from tests.support.databases import sqlite_in
-from worker import kinds
 from worker.config import Config
 from worker.context import Context
-from worker.running import run_next_job
-from worker.schedule import queue_periodic_jobs
+from worker.queue import kinds
+from worker.queue.jobs import QUEUES, claim, jobs
+from worker.queue.running import Run, run_job
+from worker.queue.schedule import queue_periodic_jobs
+from worker.service import HANDLERS
 
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 # Whose turn it is: `first` or `last` by name, or a seed for the service's own way, which is chance.
@@ -91,7 +92,7 @@ class Service:
     def _hurry(self, which):
         self._reschedule(which & (jobs.c.state == "waiting"), timedelta())
         asked_while_parked = which & (jobs.c.state == "parked") & jobs.c.again
-        self._reschedule(asked_while_parked, -timedelta(seconds=MAX_BACKOFF_SECONDS))
+        self._reschedule(asked_while_parked, -timedelta(seconds=self.context.config.timing.longest_backoff))
 
     def _reschedule(self, which, delay):
         with self.context.engine.begin() as connection:
@@ -137,3 +138,11 @@ def project_with_digest_due(service):
         update_repository(connection, repository.id, added_at=now() - timedelta(days=60))
     queue_periodic_jobs(service.context)
     return project
+
+
+def run_next_job(context, queue, pick=random.choice):
+    """In this thread; False if none was due."""
+    timing = context.config.timing
+    if job := claim(context.engine, queue, timing, pick):
+        run_job(context, Run(context.engine, job, queue, timing), HANDLERS)
+    return job is not None

@@ -9,15 +9,15 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
-from bot.web.tickets import sign_in_link
+from bot.web.sign_in import sign_in_link
 from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import MAX_ATTEMPTS
 from tests.bot.web.test_setup import NO_APP
 from tests.support import programs
 from tests.support.fake_github import FakeGitHub
 from tests.support.reports import ANSWERED, UNKNOWN, WISH
 from tests.support.service import Service
+from worker.queue.jobs import MAX_ATTEMPTS
 
 PATIENCE_MS = 120_000
 

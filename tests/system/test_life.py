@@ -9,10 +9,9 @@ from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import list_repositories, update_repository
 from tests.support.deployment import Deployment
 from tests.support.reports import ANSWERED, CUDNN, SHARDS, UNKNOWN, WISH, traceback
-from worker.apart import run_apart
+from worker.analysis import run_in_subprocess, train_models
 from worker.commands.running import COMMANDS
-from worker.learning import train_models
-from worker.schedule import queue_periodic_jobs
+from worker.queue.schedule import queue_periodic_jobs
 
 
 def test_the_whole_life(service, github, tmp_path):
@@ -42,7 +41,7 @@ def test_the_whole_life(service, github, tmp_path):
     github.take_deliveries()
     service.install(project)
     repository = service.repository(project)
-    run_apart(service.context, train_models, repository.id)
+    run_in_subprocess(service.context, train_models, repository.id)
     assert repository.synced_at and service.read(count_issues, repository.id) == 2 and not github.writes
 
     # A new report gets what solved the old one.

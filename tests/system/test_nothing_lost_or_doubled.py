@@ -10,11 +10,11 @@ import requests
 from sqlalchemy import select
 
 from knowledge.storage.database import open_database
-from knowledge.storage.jobs import jobs
 from tests.support.deployment import Deployment
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED, WISH
-from worker.github.api import TIMEOUT_SECONDS
+from worker.config import DEFAULT_TIMING
+from worker.queue.jobs import jobs
 
 ISSUES = int(os.environ.get("FAULT_ISSUES", 60))
 # GitHub's write limits hold per installation, and would stretch one installation's run over hours.
@@ -54,7 +54,7 @@ def upset_github(github, project):
 
     github.quotas.clear()
     github.faults.fail(on=rename_under_a_write)
-    github.faults.lag(TIMEOUT_SECONDS + 2, on=POSTING, chance=0.1, times=1 + ISSUES // 300)
+    github.faults.lag(DEFAULT_TIMING.http_timeout + 2, on=POSTING, chance=0.1, times=1 + ISSUES // 300)
     github.faults.fail_after_accepting(502, on=POSTING, chance=0.15, times=math.inf)
     github.faults.limit_secondary(on="/repos/", chance=0.02, times=math.inf)
     github.faults.fail(500, on="/repos/|/access_tokens", chance=0.03, times=math.inf)

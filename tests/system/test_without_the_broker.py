@@ -1,11 +1,10 @@
 """The Procfile's processes, with parts of them missing."""
 
-from knowledge.storage import jobs
 from knowledge.storage.database import open_database
 from tests.support.deployment import Deployment
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED
-from worker import kinds
+from worker.queue import jobs, kinds
 
 
 def test_work_goes_on_with_redis_down_and_no_beat(github, tmp_path, redis_server):

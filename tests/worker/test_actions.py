@@ -1,11 +1,11 @@
 import pytest
 
-from knowledge.storage.actions import list_actions
-from knowledge.storage.jobs import MAX_ATTEMPTS, retry_parked, troubled_jobs
 from tests.support.reports import ANSWERED
+from worker.actions.action import record
 from worker.actions.comments import SetComment
 from worker.actions.issues import AddLabels
-from worker.actions.log import record
+from worker.actions.log import list_actions
+from worker.queue.jobs import MAX_ATTEMPTS, retry_parked, troubled_jobs
 
 POSTING = r"POST .*/issues/\d+/comments"
 

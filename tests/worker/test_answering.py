@@ -6,11 +6,11 @@ from classifier.issue_json import IssueJson
 from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
-from knowledge.storage.jobs import troubled_jobs
 from knowledge.storage.repositories import ensure_by_name, list_repositories
-from knowledge.storage.threads import merge_threads
 from tests.support.reports import ANSWERED, HISTORY, SHARDS, SYNC_NORM, UNKNOWN, WISH, traceback
 from tests.support.service import Service
+from worker.queue.jobs import troubled_jobs
+from worker.threads import merge_threads
 
 
 def test_a_known_error_gets_one_comment_and_a_wish_none(service, project, answered):

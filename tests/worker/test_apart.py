@@ -8,17 +8,15 @@ import threading
 import psutil
 import pytest
 
-from knowledge.storage import jobs
 from knowledge.storage.repositories import ensure_by_name
 from tests.support.deployment import ROOT, Deployment
 from tests.support.programs import wait_for
-from worker import kinds
-from worker.apart import run_apart
-from worker.config import Config
+from worker.analysis import request_report, run_in_subprocess
+from worker.config import Config, Timing
 from worker.context import Context
-from worker.handlers import HANDLERS
-from worker.running import run_job
-from worker.runs import Run, Timing
+from worker.queue import jobs, kinds
+from worker.queue.running import Run, run_job
+from worker.service import HANDLERS
 
 
 def never_end(context, repository_id):
@@ -44,7 +42,11 @@ def child_of():
 
     def child_of(pid):
         def look():
-            return [p for p in psutil.Process(pid).children(recursive=True) if "worker.apart" in p.cmdline()]
+            return [
+                p
+                for p in psutil.Process(pid).children(recursive=True)
+                if "_work_for_parent" in " ".join(p.cmdline())
+            ]
 
         found.extend(wait_for(look, ignoring=psutil.Error))
         return found[-1]
@@ -64,21 +66,23 @@ def is_gone(process):
 
 def test_its_failure_is_the_jobs(context):
     with pytest.raises(RuntimeError, match=r"(?s)break_down ended with status 1.*no such model"):
-        run_apart(context, break_down, 1)
+        run_in_subprocess(context, break_down, 1)
 
 
 def test_it_ends_when_its_job_is_taken_for_hung(context, monkeypatch):
-    monkeypatch.setitem(HANDLERS, kinds.STUDY.name, lambda context, _: run_apart(context, never_end, 1))
+    monkeypatch.setitem(
+        HANDLERS, kinds.REPORT.name, lambda context, _: run_in_subprocess(context, never_end, 1)
+    )
     with context.engine.begin() as connection:
-        kinds.request_study(connection, 1, "backtest")
+        request_report(connection, 1, "backtest")
     before = set(psutil.Process().children())
     job = jobs.claim(context.engine, "slow")
-    run_job(context, Run(context.engine, job, "slow", Timing(longest_run={"slow": 0.2})))
+    run_job(context, Run(context.engine, job, "slow", Timing(longest_slow_run=0.2)), HANDLERS)
     assert set(psutil.Process().children()) <= before
 
 
 def test_it_ends_when_its_parent_is_killed(context, child_of):
-    script = f"from {__name__} import *; run_apart(Context(), never_end, 1)"
+    script = f"from {__name__} import *; run_in_subprocess(Context(), never_end, 1)"
     settings = {"DATABASE_URL": context.config.database_address()}
     with subprocess.Popen([sys.executable, "-c", script], env=os.environ | settings) as parent:
         try:
@@ -91,7 +95,7 @@ def test_it_ends_when_its_parent_is_killed(context, child_of):
 @pytest.mark.parametrize("name", ["web", "worker"])
 def test_sigterm_ends_it_and_hands_its_job_back(context, tmp_path, child_of, name, request):
     with context.engine.begin() as connection:
-        kinds.request_study(connection, ensure_by_name(connection, "example/project").id, "backtest")
+        request_report(connection, ensure_by_name(connection, "example/project").id, "backtest")
     settings = {"REDIS_URL": request.getfixturevalue("redis_server").url} if name == "worker" else {}
     with Deployment(tmp_path, settings) as deployment:
         deployment.start(name)
@@ -100,4 +104,4 @@ def test_sigterm_ends_it_and_hands_its_job_back(context, tmp_path, child_of, nam
         assert deployment.terminate(name) == 0
         assert is_gone(child)
     job = jobs.claim(context.engine, "slow")
-    assert (job.kind, job.attempts) == (kinds.STUDY.name, 1)
+    assert (job.kind, job.attempts) == (kinds.REPORT.name, 1)

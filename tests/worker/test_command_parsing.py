@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from worker.commands.labelling import pick_labels
-from worker.commands.parsing import MAX_COMMANDS, Command, find_commands
+from worker.github.commands import MAX_COMMANDS, Command, find_commands
 
 
 @pytest.mark.parametrize(

@@ -2,11 +2,11 @@ import ssl
 
 import pytest
 
-from knowledge.storage.jobs import MAX_ATTEMPTS, troubled_jobs
 from tests.support.reports import ANSWERED
 from tests.support.service import Service
-from worker.broker import make_celery
 from worker.config import Config
+from worker.queue.broker import make_celery
+from worker.queue.jobs import MAX_ATTEMPTS, troubled_jobs
 
 
 @pytest.mark.parametrize("spacing", ["{}\n", "{}\r", " {} "])

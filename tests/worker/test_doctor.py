@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import jobs
 from tests.support.deployment import Deployment
 from tests.support.programs import free_port
 from tests.support.service import Service
 from worker.doctor import examine
+from worker.queue.jobs import jobs
 
 
 def failures(service):

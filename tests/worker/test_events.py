@@ -8,8 +8,8 @@ from knowledge.storage.columns import now
 from knowledge.storage.repositories import list_repositories, update_repository
 from tests.support.reports import ANSWERED, SHARDS, UNKNOWN, traceback
 from tests.support.service import Service, picker
-from worker import kinds
-from worker.forgetting import forget_repository
+from worker.queue import kinds
+from worker.sync.installations import forget_repository
 
 
 @pytest.fixture(params=["first", "last"])

@@ -1,6 +1,6 @@
 from knowledge.reports.scorecard import build_scorecard
 from tests.support.reports import ANSWERED
-from worker import kinds
+from worker.queue import kinds
 
 
 def is_still_offered(service, project):

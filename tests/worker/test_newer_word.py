@@ -11,7 +11,7 @@ from knowledge.storage.decisions import save_decision
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
 from tests.worker.test_actions import work_with_retries
 from tests.worker.test_feedback import is_still_offered
-from worker import kinds
+from worker.queue import kinds
 
 LABEL = "needs: info"
 OTHER_ERROR = traceback(SYNC_NORM, "paddle/nn/layer/norm.py")

@@ -1,12 +1,11 @@
 """Text that leaves a thread leaves everything that the bot has made of it."""
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import MetaData, select
 
 from knowledge.settings import SETTINGS_PATH
-from knowledge.storage.columns import metadata
 from tests.support.reports import ANSWERED, SHARDS, UNKNOWN, traceback
-from worker import kinds
+from worker.queue import kinds
 
 SECRET = "plumtreeotter"
 FIX = f"Log in to the store as {SECRET} and run `widget reshard` before you resume."
@@ -16,6 +15,8 @@ CLEAN_FIX = "Log in to the store and run `widget reshard` before you resume."
 def holders(service, github_project, text=SECRET):
     """The tables, and the comments of the bot, that hold the text."""
     with service.context.engine.connect() as connection:
+        metadata = MetaData()
+        metadata.reflect(connection)
         tables = [
             name
             for name, table in metadata.tables.items()

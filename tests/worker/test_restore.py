@@ -13,8 +13,8 @@ from tests.support.reports import ANSWERED, UNKNOWN
 from tests.support.service import Service, project_with_digest_due
 from tests.worker.test_actions import work_with_retries
 from tests.worker.test_feedback import is_still_offered
-from worker import kinds
 from worker.config import DATABASE_FILE
+from worker.queue import kinds
 
 
 @pytest.fixture

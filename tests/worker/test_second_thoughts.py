@@ -6,13 +6,13 @@ from datetime import timedelta
 import pytest
 
 from knowledge.settings import SETTINGS_PATH
-from knowledge.storage.actions import actions
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import save_decision
 from knowledge.storage.repositories import update_repository
 from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SHARDS, SYNC_NORM, UNKNOWN, WISH, traceback
-from worker import kinds
+from worker.actions.log import actions
+from worker.queue import kinds
 
 POSTING = r"POST .*/issues/\d+/comments"
 OTHER_ERROR = traceback(SYNC_NORM, "paddle/nn/layer/norm.py")

@@ -5,19 +5,18 @@ import sys
 
 import pytest
 
-from knowledge.storage import jobs
 from tests.support.deployment import ROOT, Deployment
 from tests.support.programs import wait_for
-from worker import broker, kinds, service
+from worker import service
+from worker.config import Config, Timing
 from worker.context import Context
-from worker.runs import Timing
+from worker.queue import broker, jobs, kinds
 
 
 def ring_and_beat():
-    context, scheduled = Context(), []
+    context, scheduled = Context(Config(timing=Timing(sweep=3600, schedule=3600))), []
     service.queue_periodic_jobs = scheduled.append
-    broker.SCHEDULE_SECONDS = 1
-    parts = [service.Beat(context.config), service.Worker(context, timing=Timing(sweep=3600, schedule=3600))]
+    parts = [service.Beat(Config(timing=Timing(schedule=0.2))), service.Worker(context)]
     for part in parts:
         part.start()
     wait_for(lambda: scheduled)

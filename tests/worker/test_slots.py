@@ -6,24 +6,23 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
-from knowledge.storage import jobs
-from knowledge.storage.app_settings import load_value, save_value
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import JobKind
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED
-from worker import kinds
-from worker.config import Config
+from worker.analysis import request_report
+from worker.config import Config, Timing
 from worker.context import Context
-from worker.github.errors import RateLimitedError
-from worker.handlers import HANDLERS
-from worker.running import run_job
-from worker.runs import Run, Timing
-from worker.schedule import queue_periodic_jobs
-from worker.slots import MAX_HUNG_THREADS, THREADS, Slots
+from worker.github.api import RateLimitedError
+from worker.github.app_state import load_app_setting, save_app_setting
+from worker.queue import jobs, kinds
+from worker.queue.jobs import JobKind
+from worker.queue.pool import MAX_HUNG_THREADS, THREADS, Pool
+from worker.queue.running import Run, run_job
+from worker.queue.schedule import queue_periodic_jobs
+from worker.service import HANDLERS
 
 KIND = JobKind("test", "slow")
-IMPATIENT = {"slow": 0.2}
+IMPATIENT = 0.2
 
 
 @pytest.fixture
@@ -44,7 +43,7 @@ def start(released):
     started = []
 
     def start(context, queues=("slow",), **timing):
-        slots = Slots(context, queues, Timing(sweep=0.05, schedule=0.05, **timing))
+        slots = Pool(context, queues, Timing(sweep=0.05, schedule=0.05, **timing), HANDLERS)
         started.append(slots)
         slots.start()
         return slots
@@ -78,12 +77,12 @@ def change(context, *conditions, **values):
 
 def store(context):
     with context.engine.begin() as connection:
-        save_value(connection, "stored", "yes")
+        save_app_setting(connection, "stored", "yes")
 
 
 def stored(context):
     with context.engine.connect() as connection:
-        return load_value(connection, "stored")
+        return load_app_setting(connection, "stored")
 
 
 def test_a_worker_that_starts_catches_up_at_once(service, github, project, answered, start):
@@ -118,7 +117,7 @@ def test_an_issue_is_answered_and_periodic_work_queued_unprompted(service, proje
 def test_a_crashed_workers_job_is_taken_up_unprompted(context, start, handle):
     handle(lambda context, job: store(context))
     add(context, "a")
-    jobs.claim(context.engine, "slow", lease=timedelta())
+    jobs.claim(context.engine, "slow", Timing(lease=1e-6))
     start(context)
     wait_for(lambda: rows(context, jobs.jobs.c.state != "running"))
     change(context, jobs.jobs.c.state == "waiting", due_at=now())
@@ -128,9 +127,11 @@ def test_a_crashed_workers_job_is_taken_up_unprompted(context, start, handle):
 def test_a_long_job_keeps_its_lease(context, handle, released):
     handle(lambda *_: released.wait() and None)
     add(context, "a")
-    run = Run(context.engine, jobs.claim(context.engine, "slow", timedelta()), "slow", Timing(lease=0.2))
+    run = Run(
+        context.engine, jobs.claim(context.engine, "slow", Timing(lease=1e-6)), "slow", Timing(lease=0.2)
+    )
     (before,) = rows(context)
-    thread = threading.Thread(target=run_job, args=(context, run), daemon=True)
+    thread = threading.Thread(target=run_job, args=(context, run, HANDLERS), daemon=True)
     thread.start()
     wait_for(lambda: rows(context, jobs.jobs.c.due_at > before.due_at))
     released.set()
@@ -143,7 +144,7 @@ def test_hung_jobs_give_up_their_slots(context, start, handle, released):
     add(context, *range(THREADS["slow"]))
     change(context, attempts=jobs.MAX_ATTEMPTS - jobs.ATTEMPTS_PER_CRASH)  # their last chance
     timing = dict(IMPATIENT)
-    slots = start(context, longest_run=timing)
+    slots = start(context, longest_slow_run=timing)
     wait_for(lambda: len(rows(context, jobs.jobs.c.state == "parked")) == THREADS["slow"])
     assert all("still running" in row.error for row in rows(context))
     timing["slow"] = 600
@@ -155,7 +156,7 @@ def test_hung_jobs_give_up_their_slots(context, start, handle, released):
 def test_too_many_hung_jobs_ask_for_a_restart(context, start, handle, released):
     handle(lambda *_: released.wait())
     add(context, *range(MAX_HUNG_THREADS))
-    slots = start(context, longest_run=IMPATIENT, shutdown=0.1)
+    slots = start(context, longest_slow_run=IMPATIENT, shutdown=0.1)
     wait_for(lambda: not slots.is_alive())
     assert not slots.stop()
 
@@ -170,9 +171,9 @@ def test_a_run_that_was_ended_stores_nothing(context, handle, how):
 
     handle(come_back_late)
     add(context, "a")
-    timing = Timing(longest_run=IMPATIENT) if how == "hung" else Timing(lease=0.2)
+    timing = Timing(longest_slow_run=IMPATIENT) if how == "hung" else Timing(lease=0.2)
     run = Run(context.engine, jobs.claim(context.engine, "slow"), "slow", timing)
-    run_job(context, run)
+    run_job(context, run, HANDLERS)
     add(context, "b")  # the next commit, perhaps on the same connection
     assert run.is_ended and stored(context) is None
 
@@ -204,6 +205,6 @@ def test_parked_periodic_work_stays_in_sight_until_it_recovers_by_itself(service
 def test_a_parked_study_starts_at_once_when_a_person_asks(context):
     for _ in range(2):
         with context.engine.begin() as connection:
-            kinds.request_study(connection, 1, "backtest")
+            request_report(connection, 1, "backtest")
         assert jobs.claim(context.engine, "slow").attempts == 1
         change(context, state="parked", attempts=jobs.MAX_ATTEMPTS, due_at=now())

@@ -7,12 +7,12 @@ from typing import TypeVar
 from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.labels.suggesting import is_allowed
 from knowledge.settings import settings_of
-from knowledge.storage.actions import actions, list_actions, update_action
 from knowledge.storage.repositories import lock_repository
-from knowledge.storage.threads import merge_threads
-from worker.actions.log import Action, Attempt, NotNeededError
-from worker.github.errors import RefusedError
-from worker.refresh import refresh_labels
+from worker.actions.action import Action, Attempt, NotNeededError
+from worker.actions.log import actions, list_actions, update_action
+from worker.context import refresh_labels
+from worker.github.api import RefusedError
+from worker.threads import merge_threads
 
 A = TypeVar("A", bound=Action)
 

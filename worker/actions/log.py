@@ -1,142 +1,166 @@
-"""What an action is, and how it enters the log."""
+"""The action log: every write to GitHub is first a row here."""
 
-from abc import ABC, abstractmethod
+import json
+from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+    case,
+    cast,
+    func,
+    select,
+)
 
-from knowledge.storage.actions import LoggedAction, add_action, end_actions, update_action
-from knowledge.storage.columns import now
-from knowledge.storage.jobs import enqueue, retry_parked
-from knowledge.storage.repositories import Repository
-from knowledge.storage.writes import note_write, nth_latest_write
-from worker.context import Context
-from worker.github.errors import RateLimitedError
-from worker.github.repository import IssueEvent, RepositoryClient
-from worker.kinds import ACTION
+from knowledge.storage.columns import Moment, RowId, metadata, now, owner
+from knowledge.storage.database import insert
+from worker.queue.jobs import jobs
 
-# Just under GitHub's 80 a minute and 500 an hour. One repository leaves room for its neighbours.
-INSTALLATION_LIMITS = {timedelta(seconds=61): 78, timedelta(minutes=61): 490}
-REPOSITORY_LIMITS = {timedelta(minutes=61): 400}
-REPLACED = "A later version replaces it."
-OVERRULED = "A later `mute` or `wrong` overrules it."
-DISMISSED = "Dismissed."
+actions = Table(
+    "actions",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    owner(primary_key=False),
+    Column("key", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("number", Integer),
+    # Rows of one slot are versions of one comment.
+    Column("slot", Text),
+    # The author of the issue, where we write unasked; empty for a deleted account.
+    Column("addressee", Text),
+    Column("payload", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("recorded_at", Moment, nullable=False),
+    Column("attempted_at", Moment),
+    Column("result", BigInteger),  # the id of what was made
+    Column("remark", Text),
+    UniqueConstraint("repository_id", "key"),
+    Index(None, "repository_id", "number"),
+    Index(None, "addressee"),
+    sqlite_autoincrement=True,
+)
 
+ANSWER_SLOT = "answer"
 
-class NotNeededError(Exception):
-    """The action has been overtaken by events; says by which."""
+ActionState = Literal["pending", "done", "shadow", "skipped", "refused"]
+# failed: pending, but its job is parked or has been dropped.
+ActionStatus = ActionState | Literal["failed"]
 
+_ITS_JOB = jobs.c.key == "action:" + cast(actions.c.id, Text)
+_IS_QUEUED = select(jobs.c.id).where(_ITS_JOB, jobs.c.state.in_(("waiting", "running"))).correlate(actions)
+_JOBS_ERROR = select(jobs.c.error).where(_ITS_JOB).correlate(actions).scalar_subquery()
+STATUS = case(((actions.c.state == "pending") & ~_IS_QUEUED.exists(), "failed"), else_=actions.c.state)
+CAUSE = case((actions.c.state == "pending", _JOBS_ERROR), else_=actions.c.remark)
+IN_TROUBLE = actions.c.state.in_(("pending", "refused")) & ((STATUS != "pending") | CAUSE.is_not(None))
 
-class NotYetError(Exception):
-    """The action follows another, which is still waiting."""
+# When we last wrote to GitHub, shared by all workers so that together they keep under its limits.
+writes = Table(
+    "writes",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    # No foreign key: GitHub goes on counting a forgotten repository's writes.
+    Column("repository_id", Integer, nullable=False),
+    Column("sent_at", Moment, nullable=False),
+    Index(None, "installation_id", "sent_at"),
+)
 
 
 @dataclass(frozen=True, slots=True)
-class CommandComment:
-    """The comment that asked for a write. Of two, the later has the higher id."""
-
+class LoggedAction:
     id: int
-    written_at: datetime
+    repository_id: int
+    key: str
+    kind: str
+    number: int | None
+    slot: str | None
+    addressee: str | None
+    payload: str
+    state: ActionState
+    recorded_at: datetime
+    attempted_at: datetime | None
+    result: int | None
+    remark: str | None
+    status: ActionStatus
+    cause: str | None  # why it is not done
 
 
-def command_key(comment_id: int) -> str:
-    """How the key of every write begins that this comment has asked for."""
-    return f"command:{comment_id}:"
+def add_action(connection: Connection, **row: object) -> int | None:
+    """The new row's id, or None if its key is taken."""
+    statement = insert(connection, actions).values(recorded_at=now(), **row).on_conflict_do_nothing()
+    return connection.scalars(statement.returning(actions.c.id)).first()
 
 
-@dataclass(frozen=True, slots=True)
-class Attempt:
-    context: Context
-    repository: Repository
-    logged: LoggedAction
-
-    @property
-    def reader(self) -> RepositoryClient:
-        return self.context.github(self.repository)
-
-    def writer(self) -> RepositoryClient:
-        """The client, for one write, which is counted before it is sent."""
-        with self.context.engine.begin() as connection:
-            self.check_limits(connection)
-            note_write(connection, self.repository.installation_id or 0, self.repository.id)
-            update_action(connection, self.logged.id, attempted_at=now())
-        return self.reader
-
-    def check_limits(self, connection: Connection) -> None:
-        installation = {"installation_id": self.repository.installation_id or 0}
-        repository = installation | {"repository_id": self.repository.id}
-        free_at = [
-            sent_at + window
-            for scope, limits in ((installation, INSTALLATION_LIMITS), (repository, REPOSITORY_LIMITS))
-            for window, allowed in limits.items()
-            if (sent_at := nth_latest_write(connection, allowed, **scope))
-        ]
-        if free_at and (wait := max(free_at) - now()) > timedelta():
-            raise RateLimitedError(wait)
+def list_actions(
+    connection: Connection, *conditions: ColumnElement[bool], **equal: object
+) -> list[LoggedAction]:
+    """The oldest first."""
+    query = select(actions, STATUS.label("status"), CAUSE.label("cause")).where(
+        *conditions, *(actions.c[name] == value for name, value in equal.items())
+    )
+    query = query.order_by(actions.c.id)
+    return [LoggedAction(**row) for row in connection.execute(query).mappings()]
 
 
-class Action(BaseModel, ABC):
-    """Its class name and fields are stored in the log. It must be safe to perform again after a crash."""
-
-    model_config = ConfigDict(frozen=True)
-
-    number: int | None = None
-    slot: str | None = None
-    command: CommandComment | None = None
-
-    @abstractmethod
-    def perform(self, attempt: Attempt) -> int | None:
-        """Returns the id of what it made, if anything."""
-
-    def recover(self, attempt: Attempt) -> int | None:
-        """Instead of `perform`, for a write that got no clear reply and may not be sent again.
-
-        Raises NotNeededError unless GitHub turns out to have taken it.
-        """
-        raise NotNeededError
-
-    def is_older_than(self, event: IssueEvent, attempt: Attempt) -> bool:
-        """Whether the event came after the command. What nobody asked for yields to every event."""
-        if not self.command:
-            return True
-        # GitHub's times are whole seconds. Within the command's own, only a second attempt yields.
-        asked_at = self.command.written_at
-        return event.created_at >= asked_at if attempt.logged.attempted_at else event.created_at > asked_at
+def update_action(connection: Connection, action_id: int, **values: object) -> None:
+    connection.execute(actions.update().filter_by(id=action_id).values(values))
 
 
-def record(
-    connection: Connection,
-    repository: Repository,
-    key: str,
-    action: Action,
-    *,
-    shadow: bool = False,
-    addressee: str | None = None,
+def end_actions(
+    connection: Connection, state: Literal["skipped", "refused"], remark: str, /, **equal: object
 ) -> None:
-    """Log an action, once per key, and queue it unless it is only a shadow."""
-    action_id = add_action(
-        connection,
-        repository_id=repository.id,
-        key=key,
-        kind=type(action).__name__,
-        number=action.number,
-        slot=action.slot,
-        addressee=addressee,
-        payload=action.model_dump_json(),
-        state="shadow" if shadow else "pending",
-    )
-    if action_id and not shadow:
-        if action.slot:
-            same_slot = {"repository_id": repository.id, "number": action.number, "slot": action.slot}
-            end_actions(connection, "skipped", REPLACED, state="refused", **same_slot)
-        queue_action(connection, repository, action_id)
+    connection.execute(actions.update().filter_by(**equal).values(state=state, remark=remark))
 
 
-def queue_action(connection: Connection, repository: Repository, action_id: int) -> None:
-    retry_parked(connection, f"{ACTION.name}:{action_id}")
-    lane = repository.writes_lane
-    enqueue(
-        connection, ACTION, action_id, {"id": action_id}, repository_id=repository.id, lane=lane, again=True
-    )
+def labels_given(
+    connection: Connection, repository_id: int, *conditions: ColumnElement[bool]
+) -> dict[int, set[str]]:
+    """By issue, the labels of the bot's own choosing that GitHub has taken."""
+    given: dict[int, set[str]] = defaultdict(set)
+    done = list_actions(connection, *conditions, repository_id=repository_id, kind="AddLabels", state="done")
+    for action in done:
+        addition = json.loads(action.payload)
+        if not addition["asked"]:
+            given[addition["number"]].update(addition["labels"])
+    return dict(given)
+
+
+def posted_comment(connection: Connection, repository_id: int, number: int | None, slot: str) -> int | None:
+    """The id of our comment in this slot, unless we never posted or have withdrawn it."""
+    done = list_actions(connection, repository_id=repository_id, number=number, slot=slot, state="done")
+    return done[-1].result if done else None
+
+
+def writes_addressed(connection: Connection, addressee: str, kind: str, since: datetime) -> int:
+    """How many such actions were taken on an author's issues since then, or are about to be."""
+    recent = (actions.c.state == "pending") | (actions.c.attempted_at >= since)
+    query = select(func.count()).where(recent, actions.c.addressee == addressee, actions.c.kind == kind)
+    return connection.execute(query).scalar_one()
+
+
+def drop_actions(connection: Connection, repository_id: int, number: int) -> None:
+    connection.execute(actions.delete().filter_by(repository_id=repository_id, number=number))
+
+
+def note_write(connection: Connection, installation_id: int, repository_id: int) -> None:
+    row = {"installation_id": installation_id, "repository_id": repository_id, "sent_at": now()}
+    connection.execute(writes.insert(), row)
+
+
+def nth_latest_write(connection: Connection, n: int, **equal: int) -> datetime | None:
+    query = select(writes.c.sent_at).filter_by(**equal).order_by(writes.c.sent_at.desc())
+    return connection.scalars(query.offset(n - 1).limit(1)).first()
+
+
+def prune_writes(connection: Connection, before: datetime) -> None:
+    connection.execute(writes.delete().where(writes.c.sent_at < before))

@@ -1,41 +1,37 @@
-"""Performing one row of the action log."""
+"""Performing one row of the action log, and retrying or dismissing one that GitHub has not taken."""
 
+import json
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import timedelta
 
-from knowledge.storage.actions import ANSWER_SLOT, ActionState, list_actions, update_action
-from knowledge.storage.installations import save_quota_left
-from knowledge.storage.jobs import Job
+from sqlalchemy import Connection
+
+from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import load_lessons
-from worker.actions.comments import RedactComment, SetComment
-from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
-from worker.actions.log import OVERRULED, Action, Attempt, NotNeededError, NotYetError
-from worker.actions.reactions import React, commands_since
-from worker.context import Context
-from worker.digest.slack import SendToSlack
-from worker.digest.standing_issue import PostDigest
-from worker.github.errors import RefusedError
-from worker.refresh import refresh_settings
-from worker.repro.via_actions import CancelWorkflow, DispatchWorkflow
-from worker.restraint import reason_to_hold_back
-
-_ACTIONS: tuple[type[Action], ...] = (
-    SetComment,
-    RedactComment,
-    React,
-    AddLabels,
-    RemoveLabel,
-    CloseAsDuplicate,
-    PostDigest,
-    SendToSlack,
-    DispatchWorkflow,
-    CancelWorkflow,
+from knowledge.storage.repositories import Repository
+from worker.actions.action import (
+    DISMISSED,
+    OVERRULED,
+    Action,
+    Attempt,
+    NotNeededError,
+    NotYetError,
+    command_key,
+    queue_action,
 )
-ACTIONS = {action.__name__: action for action in _ACTIONS}
-LOOK_AGAIN_IN = timedelta(seconds=5)
+from worker.actions.comments import SetComment, commands_since
+from worker.actions.log import ANSWER_SLOT, ActionState, LoggedAction, actions, list_actions, update_action
+from worker.actions.restraint import reason_to_hold_back
+from worker.context import Context, refresh_settings
+from worker.github.api import RefusedError
+from worker.github.app_state import save_quota_left
+from worker.queue.jobs import Job
+from worker.queue.kinds import request_triage
 
 
-def perform_action(context: Context, job: Job) -> timedelta | None:
+def perform_action(kinds: Mapping[str, type[Action]], context: Context, job: Job) -> timedelta | None:
+    """Send one pending write, and log what became of it. `kinds` holds each action by its class's name."""
     repository = context.repository(job.repository_id)
     with context.engine.connect() as connection:
         pending = list_actions(connection, id=job.payload["id"], state="pending")
@@ -47,9 +43,9 @@ def perform_action(context: Context, job: Job) -> timedelta | None:
     state: ActionState = "done"
     result, remark = None, None
     try:
-        result = _perform(ACTIONS[logged.kind].model_validate_json(logged.payload), attempt)
+        result = _perform(kinds[logged.kind].model_validate_json(logged.payload), attempt)
     except NotYetError:
-        return LOOK_AGAIN_IN
+        return timedelta(seconds=context.config.timing.action_poll)
     except NotNeededError as reason:
         state, remark = "skipped", str(reason)
     except RefusedError as error:
@@ -58,6 +54,35 @@ def perform_action(context: Context, job: Job) -> timedelta | None:
         update_action(connection, logged.id, state=state, result=result, remark=remark)
         save_quota_left(connection, repository.installation_id or 0, attempt.reader.api.quota_left)
     return None
+
+
+def can_retry(repository: Repository, write: LoggedAction) -> bool:
+    # A reproducer ends when its workflow is refused, so nobody would follow the run.
+    is_orphan = (write.kind, write.status) == ("DispatchWorkflow", "refused")
+    return repository.active and write.status in ("refused", "failed") and not is_orphan
+
+
+def retry_write(connection: Connection, repository: Repository, write: LoggedAction) -> None:
+    payload = json.loads(write.payload)
+    is_own_answer = write.slot == ANSWER_SLOT and write.addressee is not None and payload["body"]
+    issue = load_issue(connection, repository.id, write.number or 0)
+    if is_own_answer and write.state == "refused" and issue:
+        # What it offers may have been deleted or called wrong since.
+        update_action(connection, write.id, state="skipped", remark=f"Retried by a new triage. {write.cause}")
+        request_triage(connection, repository.id, issue)
+        return
+    again = [write]
+    if command := payload.get("command"):
+        its_own = actions.c.key.startswith(command_key(command["id"]))
+        again += list_actions(connection, its_own, repository_id=repository.id, kind="React")
+    for action in again:
+        update_action(connection, action.id, state="pending", remark=None)
+        queue_action(connection, repository, action.id)
+
+
+def dismiss_write(connection: Connection, repository: Repository, write: LoggedAction) -> None:
+    update_action(connection, write.id, state="skipped", remark=f"{DISMISSED} {write.cause or ''}".strip())
+    queue_action(connection, repository, write.id)  # so that a parked job ends
 
 
 def _perform(action: Action, attempt: Attempt) -> int | None:

@@ -1,4 +1,4 @@
-"""`/knownfix label` and `/knownfix unlabel`"""
+"""The commands that classify an issue: `label`, `unlabel` and `duplicate`."""
 
 import re
 from collections.abc import Sequence
@@ -6,11 +6,17 @@ from difflib import get_close_matches
 
 from classifier.text.secrets import shortened
 from knowledge.quoting import code
-from worker.actions.issues import AddLabels, RemoveLabel
+from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
 from worker.commands.request import CannotError, Request
-from worker.refresh import refresh_labels
+from worker.context import refresh_labels
+from worker.github.api import RefusedError
 
 MAX_WORDS = 100
+
+_ISSUE = re.compile(
+    r"(?:of\s+)?(?:#?|(?:https?://[^/\s]+/)?(?P<repository>[\w.-]+/[\w.-]+)(?:#|/issues/))(?P<number>\d{1,9})\b",
+    re.IGNORECASE,
+)
 
 
 def label(request: Request) -> None:
@@ -48,6 +54,25 @@ def pick_labels(text: str, existing: Sequence[str]) -> tuple[str, ...]:
     nearest = get_close_matches(unknown.lower(), by_lower_case, n=1)
     hint = f" Did you mean {code(by_lower_case[nearest[0]])}?" if nearest else ""
     raise CannotError(f"This repository has no label {code(unknown)}.{hint}")
+
+
+def duplicate(request: Request) -> None:
+    named = _ISSUE.match(request.command.argument)
+    if not named:
+        raise CannotError("Name the original, as in `/knownfix duplicate #123`.")
+    number = int(named["number"])
+    if (
+        number == request.number
+        or (named["repository"] or request.repository.name).lower() != request.repository.name.lower()
+    ):
+        raise CannotError("The original must be another issue of this repository.")
+    try:
+        original = request.github.issue(number)
+    except RefusedError as error:
+        raise CannotError(f"I cannot find issue {number}.") from error
+    if original.is_pull_request or not original.id:
+        raise CannotError(f"Number {number} is a pull request, not an issue.")
+    request.act(CloseAsDuplicate(number=request.number, original=number, original_id=original.id))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -7,9 +7,9 @@ from sqlalchemy import Connection
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
-from worker.actions.log import Action, CommandComment, command_key, record
-from worker.commands.parsing import Command
+from worker.actions.action import Action, CommandComment, command_key, record
 from worker.context import Context
+from worker.github.commands import Command
 from worker.github.payloads import PostedComment, PostedIssue
 from worker.github.repository import RepositoryClient
 

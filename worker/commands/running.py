@@ -1,26 +1,41 @@
-"""Who may give which command, and how each is acknowledged."""
+"""Who may give which command, how each is acknowledged, and the commands that only reply."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from classifier.text.secrets import shortened
-from knowledge.quoting import code
+from knowledge.comment.rendering import render_similar
+from knowledge.quoting import code, plain
+from knowledge.reports.digest import collect_digest
+from knowledge.reports.digest_contents import week_until
+from knowledge.reports.digest_text import digest_markdown
 from knowledge.settings import settings_of
-from knowledge.storage.jobs import Job
-from knowledge.storage.threads import is_comment_deleted
-from worker.actions.comments import SetComment
-from worker.actions.log import command_key, record
-from worker.actions.reactions import React, commands_since, reply_slot
-from worker.commands import labelling, silencing, teaching, triaging
-from worker.commands.parsing import find_commands
+from knowledge.storage.columns import now
+from knowledge.storage.issues import is_comment_deleted
+from knowledge.triage import triage as decide
+from worker.actions.action import command_key, record
+from worker.actions.comments import React, SetComment, commands_since, reply_slot
+from worker.answers.answering import answer
+from worker.commands import labelling, teaching
+from worker.commands.repro import bisect, repro
 from worker.commands.request import CannotError, Request, command_comment
-from worker.context import Context
-from worker.digest.command import digest
+from worker.context import Context, refresh_settings
+from worker.github.commands import find_commands
 from worker.github.payloads import PostedComment, PostedIssue
 from worker.github.repository import Access
-from worker.refresh import refresh_settings
-from worker.repro.command import bisect, repro
+from worker.queue.jobs import Job
+
+# A command that is retried or replayed yields to these, if a later comment gave them.
+OVERRULED_BY = {
+    "triage": {"wrong", "mute"},
+    "duplicate": {"duplicate"},
+    "answer": {"answer"},
+    "wrong": {"right"},
+    "right": {"wrong"},
+    "mute": {"unmute"},
+    "unmute": {"mute"},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +44,25 @@ class Spec:
     arguments: str
     summary: str
     needs: Access = Access.TRIAGE
+
+
+def digest(request: Request) -> str:
+    history = request.context.library.history(request.repository)
+    return digest_markdown(collect_digest(history, week_until(now(), request.settings.digest)))
+
+
+def triage(request: Request) -> str | None:
+    decision = answer(request.context, request.repository, request.number, command_comment(request.comment))
+    if decision and decision.intended == "commented":
+        return None
+    reasons = " ".join(map(plain, decision.reasons)) if decision else ""
+    return f"I have no answer to offer. {reasons}".strip()
+
+
+def similar(request: Request) -> str:
+    history = request.context.library.history(request.repository)
+    result = decide(request.issue.to_issue(), history, request.settings, asked=True)
+    return render_similar(result.similar, result.report.language)
 
 
 def show_help(request: Request) -> str:
@@ -40,32 +74,22 @@ def show_help(request: Request) -> str:
 
 
 COMMANDS = {
-    "triage": Spec(triaging.triage, "", "Decides again, now. Posts even in shadow mode."),
-    "similar": Spec(triaging.similar, "", "Lists the most similar earlier issues."),
-    "duplicate": Spec(teaching.duplicate, "#N", "Closes this issue as a duplicate, and learns from it."),
+    "triage": Spec(triage, "", "Decides again, now. Posts even in shadow mode."),
+    "similar": Spec(similar, "", "Lists the most similar earlier issues."),
+    "duplicate": Spec(labelling.duplicate, "#N", "Closes this issue as a duplicate, and learns from it."),
     "label": Spec(labelling.label, "NAME…", "Adds labels."),
     "unlabel": Spec(labelling.unlabel, "NAME…", "Removes labels, for good."),
     "answer": Spec(
         teaching.answer, "[comment link or text]", "Marks this thread's fix, for the next report."
     ),
-    "wrong": Spec(silencing.wrong, "", "Withdraws the suggestion; it is not offered for this error again."),
-    "right": Spec(silencing.right, "", "Takes back a `wrong` or a thumbs-down given on this issue."),
-    "mute": Spec(silencing.mute, "", "Keeps the bot out of this issue. The reporter may use it too."),
-    "unmute": Spec(silencing.unmute, "", "Takes back a `mute`."),
+    "wrong": Spec(teaching.wrong, "", "Withdraws the suggestion; it is not offered for this error again."),
+    "right": Spec(teaching.right, "", "Takes back a `wrong` or a thumbs-down given on this issue."),
+    "mute": Spec(teaching.mute, "", "Keeps the bot out of this issue. The reporter may use it too."),
+    "unmute": Spec(teaching.unmute, "", "Takes back a `mute`."),
     "digest": Spec(digest, "", "Shows the digest of the last seven days."),
     "repro": Spec(repro, "[VERSION…] [--gpu KIND]", "Runs the script on a runner.", Access.WRITE),
     "bisect": Spec(bisect, "[GOOD] [BAD]", "Finds the release that broke or fixed it.", Access.WRITE),
     "help": Spec(show_help, "", "Shows this list."),
-}
-# A command that is retried or replayed yields to these, if a later comment gave them.
-OVERRULED_BY = {
-    "triage": {"wrong", "mute"},
-    "duplicate": {"duplicate"},
-    "answer": {"answer"},
-    "wrong": {"right"},
-    "right": {"wrong"},
-    "mute": {"unmute"},
-    "unmute": {"mute"},
 }
 
 

@@ -1,45 +1,31 @@
-"""The commands that the bot learns from: `duplicate` and `answer`."""
+"""The commands that the bot learns from: `answer`, `wrong` and `right`, `mute` and `unmute`."""
 
 import re
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from classifier.issue import TEAM_ROLES, Comment
 from classifier.report import read_report
+from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.issues import load_issue
-from knowledge.storage.lessons import Lesson, save_lesson
-from knowledge.storage.threads import merge_threads
+from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
+from knowledge.storage.repositories import lock_repository
 from knowledge.threads.excerpt import excerpt
 from knowledge.threads.responses import is_edited_since
-from worker.actions.issues import CloseAsDuplicate
-from worker.commands.parsing import Command, find_commands
-from worker.commands.request import CannotError, Request
-from worker.github.errors import RefusedError
+from knowledge.triage import triage
+from worker.actions.comments import SetComment, unexplained_deletions
+from worker.actions.log import ANSWER_SLOT, list_actions
+from worker.answers.answering import decision_of, reconsider_waiting
+from worker.commands.request import CannotError, Request, command_comment
+from worker.github.api import RefusedError
+from worker.github.commands import Command, find_commands
+from worker.github.payloads import marker
+from worker.queue.kinds import request_triage
+from worker.threads import merge_threads
 
-_ISSUE = re.compile(
-    r"(?:of\s+)?(?:#?|(?:https?://[^/\s]+/)?(?P<repository>[\w.-]+/[\w.-]+)(?:#|/issues/))(?P<number>\d{1,9})\b",
-    re.IGNORECASE,
-)
 _COMMENT_LINK = re.compile(r"<?\S*#issuecomment-(\d{1,18})[>).]*")
 _QUOTED_LINE = re.compile(r"^ {0,3}> ?(.*)$", re.MULTILINE)
-
-
-def duplicate(request: Request) -> None:
-    named = _ISSUE.match(request.command.argument)
-    if not named:
-        raise CannotError("Name the original, as in `/knownfix duplicate #123`.")
-    number = int(named["number"])
-    if (
-        number == request.number
-        or (named["repository"] or request.repository.name).lower() != request.repository.name.lower()
-    ):
-        raise CannotError("The original must be another issue of this repository.")
-    try:
-        original = request.github.issue(number)
-    except RefusedError as error:
-        raise CannotError(f"I cannot find issue {number}.") from error
-    if original.is_pull_request or not original.id:
-        raise CannotError(f"Number {number} is a pull request, not an issue.")
-    request.act(CloseAsDuplicate(number=request.number, original=number, original_id=original.id))
 
 
 def answer(request: Request) -> None:
@@ -67,15 +53,6 @@ def answer(request: Request) -> None:
         save_lesson(connection, request.repository.id, lesson)
 
 
-def _written_fix(command: Command) -> str | None:
-    """The words after the command, else those before it, else what it quotes. Thanks are no fix."""
-    if _COMMENT_LINK.fullmatch(command.argument):
-        return None
-    if command.argument or excerpt(command.below):
-        return f"{command.argument}\n{command.below}".strip()
-    return excerpt(command.above) or "\n".join(_QUOTED_LINE.findall(command.above)).strip() or None
-
-
 def after_edit(lesson: Lesson, edited: Comment) -> Lesson | None:
     """What an `answer` teaches once its comment is edited. Nobody has approved an outsider's new words."""
     if edited.author != lesson.teacher and edited.association not in TEAM_ROLES:
@@ -84,6 +61,69 @@ def after_edit(lesson: Lesson, edited: Comment) -> Lesson | None:
         return lesson
     written = (_written_fix(command) for command in find_commands(edited.body) if command.name == "answer")
     return next((replace(lesson, text=text) for text in written if text), None)
+
+
+def wrong(request: Request) -> None:
+    repository = request.repository
+    _recall_decision(request)
+    with request.context.engine.begin() as connection:
+        lock_repository(connection, repository.id)
+        decision = load_decision(connection, repository.id, request.number)
+        meant = _answer_seen(connection, request) or decision
+        if not (decision and meant and (meant.suggestions or decision.comment or decision.has_comment)):
+            raise CannotError("I have suggested nothing on this issue.")
+        for subject in meant.suggestions:
+            lesson = Lesson("wrong", request.number, subject, request.author, fingerprint=meant.fingerprint)
+            save_lesson(connection, repository.id, lesson)
+        save_decision(connection, repository.id, replace(decision, intended="withdrawn"))
+        request.record(connection, SetComment(number=request.number, slot=ANSWER_SLOT, body=None))
+        reconsider_waiting(connection, repository)
+
+
+def right(request: Request) -> None:
+    """Lifts what was rejected on this issue, and every other rejection of it for the same error."""
+    repository_id = request.repository.id
+    with request.context.engine.begin() as connection:
+        lock_repository(connection, repository_id)
+        lessons = load_lessons(connection, repository_id, "wrong")
+        own = [lesson for lesson in lessons if lesson.number == request.number]
+        decision = load_decision(connection, repository_id, request.number)
+        if not (own or (decision and decision.suggestions)):
+            raise CannotError("Nothing was rejected on this issue. Give the command where it was.")
+        lifted = {(lesson.subject, lesson.fingerprint) for lesson in own if lesson.fingerprint}
+        same = [lesson for lesson in lessons if (lesson.subject, lesson.fingerprint) in lifted]
+        for lesson in {*own, *same}:
+            drop_lessons(connection, repository_id, lesson.number, kind="wrong", subject=lesson.subject)
+        if decision and decision.intended == "withdrawn":
+            reasons = ("It was called wrong, and that was taken back.", *decision.reasons)
+            save_decision(connection, repository_id, replace(decision, intended="held", reasons=reasons))
+        written_at = command_comment(request.comment).written_at
+        for number in {request.number, *(lesson.number for lesson in same)}:
+            # A thumbs-down, read or not, may stay on the comment, and would teach the same again.
+            if voted := load_decision(connection, repository_id, number):
+                cleared = replace(voted, rejected_by=(), called_right_at=written_at)
+                save_decision(connection, repository_id, cleared)
+        _decide_again(connection, request)
+
+
+def mute(request: Request) -> None:
+    with request.context.engine.begin() as connection:
+        save_lesson(connection, request.repository.id, Lesson("mute", request.number, teacher=request.author))
+
+
+def unmute(request: Request) -> None:
+    with request.context.engine.begin() as connection:
+        drop_lessons(connection, request.repository.id, request.number, kind="mute")
+        _decide_again(connection, request)
+
+
+def _written_fix(command: Command) -> str | None:
+    """The words after the command, else those before it, else what it quotes. Thanks are no fix."""
+    if _COMMENT_LINK.fullmatch(command.argument):
+        return None
+    if command.argument or excerpt(command.below):
+        return f"{command.argument}\n{command.below}".strip()
+    return excerpt(command.above) or "\n".join(_QUOTED_LINE.findall(command.above)).strip() or None
 
 
 def _linked_comment(request: Request, comment_id: int) -> Comment:
@@ -114,3 +154,38 @@ def _comment_above(request: Request) -> Comment:
     raise CannotError(
         "There is no comment above to take as the fix. Link one, or write the fix after the command."
     )
+
+
+def _recall_decision(request: Request) -> None:
+    """A restored backup may lack the decision behind a comment that GitHub has or had."""
+    context, repository, number = request.context, request.repository, request.number
+    with context.engine.connect() as connection:
+        if load_decision(connection, repository.id, number):
+            return
+    if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or unexplained_deletions(
+        context, repository, number
+    ):
+        issue = request.issue.to_issue()
+        result = triage(issue, context.library.history(repository), request.settings)
+        if result.comment:
+            with context.engine.begin() as connection:
+                save_decision(connection, repository.id, decision_of(issue, result, "withdrawn"))
+
+
+def _answer_seen(connection: Connection, request: Request) -> SetComment | None:
+    """The version that GitHub showed when the command was written."""
+    written_at = command_comment(request.comment).written_at
+    slot = {"repository_id": request.repository.id, "number": request.number, "slot": ANSWER_SLOT}
+    versions = [
+        SetComment.model_validate_json(write.payload)
+        for write in list_actions(connection, state="done", **slot)
+        if write.attempted_at and write.attempted_at.replace(microsecond=0) <= written_at
+    ]
+    return versions[-1] if versions and versions[-1].suggestions else None
+
+
+def _decide_again(connection: Connection, request: Request) -> None:
+    """An issue from before the installation has no decision, and gets no answer unasked."""
+    issue = load_issue(connection, request.repository.id, request.number)
+    if issue and load_decision(connection, request.repository.id, request.number):
+        request_triage(connection, request.repository.id, issue)

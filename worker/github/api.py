@@ -18,13 +18,39 @@ import requests
 from github import Github
 from github.Requester import Requester
 
-from worker.github.errors import RateLimitedError, RefusedError, UnavailableError
+from worker.config import Timing
 
 API_VERSION = "2022-11-28"
-TIMEOUT_SECONDS = 30
 PAGE_SIZE = 100
-FIRST_LIMIT_WAIT_SECONDS = 60
 MAX_LIMIT_WAIT_SECONDS = 3600
+
+
+class GitHubError(Exception):
+    """A request fails in one of the three ways below."""
+
+
+class RateLimitedError(GitHubError):
+    """Nothing was done; come back after `wait`."""
+
+    def __init__(self, wait: timedelta) -> None:
+        super().__init__(f"GitHub's rate limit: waiting {wait.total_seconds():.0f} s")
+        self.wait = wait
+
+
+class UnavailableError(GitHubError):
+    """No clear answer. A write may or may not have been done."""
+
+
+class RefusedError(GitHubError):
+    """A clear no, which asking again will not change."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(f"GitHub answered {status}: {message}")
+        self.status = status
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in (404, 410)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,30 +65,23 @@ class Reply:
         return next((link["url"] for link in links if link.get("rel") == "next"), None)
 
 
-def _hides_a_detail(error: Mapping[str, Any]) -> bool:
-    """Part of one item of a list, such as the project that closed an issue, which the App may not see."""
-    return error.get("type") == "FORBIDDEN" and any(isinstance(step, int) for step in error.get("path") or ())
-
-
-def _says_limit(reply: Reply, message: str) -> bool:
-    """Whether a failure is a rate limit's."""
-    is_used_up = reply.headers.get("x-ratelimit-remaining") == "0"
-    return "retry-after" in reply.headers or is_used_up or "rate limit" in message.lower()
-
-
 class Api:
-    """GitHub as seen by one identity. Raises only the errors of `worker.github.errors`."""
+    """GitHub as seen by one identity. Raises only GitHubError."""
 
     def __init__(
-        self, base_url: str, token: Callable[[], str], on_rejected_token: Callable[[], None] = lambda: None
+        self,
+        base_url: str,
+        token: Callable[[], str],
+        timing: Timing,
+        on_rejected_token: Callable[[], None] = lambda: None,
     ) -> None:
         self.base_url = base_url.rstrip("/")
         self.quota_left: dict[str, int] = {}  # by resource: core or graphql
-        self._token = token
+        self._token, self._timing = token, timing
         self._on_rejected_token = on_rejected_token
         self._per_thread = threading.local()
         self._limited_until: dict[str, float] = {}
-        self._next_wait = FIRST_LIMIT_WAIT_SECONDS
+        self._next_wait = self._timing.rate_limit_wait
 
     def get(self, path: str, **parameters: str | int) -> Any:
         return self.request("GET", path, parameters=parameters).data
@@ -84,7 +103,7 @@ class Api:
         errors = [error for error in body.get("errors") or [] if not _hides_a_detail(error)]
         kinds = {error.get("type") for error in errors}
         if body.get("data") and kinds <= {"NOT_FOUND"}:
-            self._next_wait = FIRST_LIMIT_WAIT_SECONDS
+            self._next_wait = self._timing.rate_limit_wait
             return body["data"]
         message = "; ".join(str(error.get("message")) for error in errors[:3]) or str(body.get("message", ""))
         # A secondary limit has no type.
@@ -112,7 +131,7 @@ class Api:
             self.quota_left[resource] = int(float(remaining))
         if reply.status < 300 or reply.status == 302:  # a 302 points at a download
             if resource == "core":  # GraphQL's limits come with status 200
-                self._next_wait = FIRST_LIMIT_WAIT_SECONDS
+                self._next_wait = self._timing.rate_limit_wait
             return reply
         message = str(reply.data.get("message", "")) if isinstance(reply.data, dict) else ""
         # The limit on creating content also comes as a failed validation.
@@ -165,10 +184,21 @@ class Api:
             self._per_thread.client = Github(
                 base_url=self.base_url,
                 user_agent="knownfix",
-                timeout=TIMEOUT_SECONDS,
+                timeout=self._timing.http_timeout,
                 retry=None,
                 seconds_between_requests=None,
                 seconds_between_writes=None,
             )
         client: Github = self._per_thread.client
         return client.requester
+
+
+def _hides_a_detail(error: Mapping[str, Any]) -> bool:
+    """Part of one item of a list, such as the project that closed an issue, which the App may not see."""
+    return error.get("type") == "FORBIDDEN" and any(isinstance(step, int) for step in error.get("path") or ())
+
+
+def _says_limit(reply: Reply, message: str) -> bool:
+    """Whether a failure is a rate limit's."""
+    is_used_up = reply.headers.get("x-ratelimit-remaining") == "0"
+    return "retry-after" in reply.headers or is_used_up or "rate limit" in message.lower()

@@ -1,23 +1,28 @@
-"""The App's identity, and the tokens of its installations."""
+"""The GitHub App: creating it from a manifest, and acting as it and as its installations."""
 
 import threading
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
+from urllib.parse import quote
 
 from github import Auth
 from jwt import PyJWTError
 
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
-from worker.config import ConfigError
-from worker.credentials import Credentials
-from worker.github.api import Api
-from worker.github.errors import RefusedError, UnavailableError
-from worker.github.payloads import OwnedJson
+from worker.config import Config, ConfigError
+from worker.github.api import Api, RefusedError, UnavailableError
+from worker.github.app_state import Credentials
+from worker.github.payloads import WANTED_EVENTS, OwnedJson
 from worker.github.repository import RepositoryClient
 
 TOKEN_MARGIN = timedelta(minutes=5)
+
+PERMISSIONS = {"metadata": "read", "issues": "write", "contents": "read", "pull_requests": "read"}
+FOR_ACTIONS = {"actions": "write"}
+# GitHub sends every App the installation events, and refuses a manifest that asks for them.
+EVENTS = [name for name in WANTED_EVENTS if not name.startswith("installation")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +32,15 @@ class _Token:
 
 
 class GitHubApp:
-    def __init__(self, credentials: Credentials, base_url: str) -> None:
+    def __init__(self, credentials: Credentials, config: Config) -> None:
         self.id = credentials.app_id
         sign = Auth.AppAuth(credentials.app_id, credentials.private_key).create_jwt
         try:
             sign()
         except (PyJWTError, ValueError, TypeError) as error:
             raise ConfigError("set GITHUB_PRIVATE_KEY to the whole text of the App's PEM file") from error
-        self.api = Api(base_url, sign)
+        self.api = Api(config.github_api_url, sign, config.timing)
+        self._timing = config.timing
         self.installations: dict[int, Api] = {}
         self._tokens: dict[int, _Token] = {}
         self._lock = threading.Lock()
@@ -55,7 +61,7 @@ class GitHubApp:
 
         with self._lock:
             if installation_id not in self.installations:
-                api = Api(self.api.base_url, lambda: self._token(installation_id), drop_token)
+                api = Api(self.api.base_url, lambda: self._token(installation_id), self._timing, drop_token)
                 self.installations[installation_id] = api
             return self.installations[installation_id]
 
@@ -77,3 +83,28 @@ class GitHubApp:
             token = _Token(data["token"], datetime.fromisoformat(data["expires_at"]))
             self._tokens[installation_id] = token
         return token.value
+
+
+def manifest(name: str, public_url: str, redirect_url: str, *, with_actions: bool) -> dict[str, object]:
+    return {
+        "name": name,
+        "description": "Answers issues that were answered before.",
+        "url": public_url,
+        "hook_attributes": {"url": f"{public_url}/webhook"},
+        "redirect_url": redirect_url,
+        "public": False,
+        "default_permissions": PERMISSIONS | (FOR_ACTIONS if with_actions else {}),
+        "default_events": EVENTS,
+    }
+
+
+def creation_url(web_url: str, organization: str, state: str) -> str:
+    owner = f"/organizations/{quote(organization, safe='')}" if organization else ""
+    return f"{web_url}{owner}/settings/apps/new?state={state}"
+
+
+def convert(config: Config, code: str) -> Credentials:
+    """Exchange the code that GitHub sends back, which works once and for an hour."""
+    api = Api(config.github_api_url, lambda: "", config.timing)
+    app = api.request("POST", f"/app-manifests/{quote(code, safe='')}/conversions").data
+    return Credentials(str(app["id"]), app["pem"], app["webhook_secret"])

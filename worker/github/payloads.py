@@ -9,15 +9,17 @@ from classifier.issue_json import CommentJson, GitHubJson, IssueJson, LabelJson,
 MARKER_START = "<!-- knownfix"
 GitHubId = Annotated[int, Field(ge=0, lt=2**63)]
 
-
-def marker(slot: str) -> str:
-    """Hidden in each text that we post, to find it again."""
-    return f"{MARKER_START}:{slot} -->"
-
-
-def rest_login(actor: dict[str, str] | None) -> str | None:
-    """Of GraphQL's `{ login type: __typename }`, which leaves "[bot]" off an App's."""
-    return actor["login"] + ("[bot]" if actor["type"] == "Bot" else "") if actor else None
+# Event name to the fields that its payload must have.
+WANTED_EVENTS = {
+    "issues": ("action", "repository", "issue"),
+    "issue_comment": ("action", "repository", "issue", "comment"),
+    "installation": ("action", "installation"),
+    "installation_repositories": ("action", "installation"),
+    "repository": ("action", "repository"),
+    "label": ("action", "repository"),
+    "release": ("action", "repository"),
+    "push": ("repository",),
+}
 
 
 class AppJson(GitHubJson):
@@ -79,3 +81,29 @@ class Event(GitHubJson):
     label: LabelJson | None = None
     changes: ChangesJson = ChangesJson()
     ref: Text = ""
+
+
+def marker(slot: str) -> str:
+    """Hidden in each text that we post, to find it again."""
+    return f"{MARKER_START}:{slot} -->"
+
+
+def rest_login(actor: dict[str, str] | None) -> str | None:
+    """Of GraphQL's `{ login type: __typename }`, which leaves "[bot]" off an App's."""
+    return actor["login"] + ("[bot]" if actor["type"] == "Bot" else "") if actor else None
+
+
+def missing_field(event: Event) -> str | None:
+    return next((name for name in WANTED_EVENTS[event.name] if not getattr(event, name)), None)
+
+
+def is_wanted(event: Event) -> bool:
+    if not event.installation or (event.issue and event.issue.is_pull_request):
+        return False
+    if event.name == "push":
+        return event.repository is not None and event.ref == f"refs/heads/{event.repository.default_branch}"
+    if event.comment and event.action == "deleted":
+        return True  # also our own, so that no page goes on showing it as posted
+    # Our own comments, and the digest's issue.
+    post = event.comment or event.issue
+    return not (post and post.has_our_marker)

@@ -7,8 +7,7 @@ from datetime import datetime
 from enum import IntEnum
 from urllib.parse import quote
 
-from worker.github.api import Api
-from worker.github.errors import RefusedError
+from worker.github.api import Api, RefusedError
 from worker.github.payloads import OwnedJson, PostedComment, PostedIssue, rest_login
 
 _DELETIONS = """

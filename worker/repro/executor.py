@@ -3,8 +3,10 @@
 import json
 import platform
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -13,10 +15,9 @@ from packaging.version import Version
 from classifier.environment import package_key
 from classifier.environment.systems import find_cpu_architecture
 from classifier.text.secrets import mask_secrets
-from worker.repro.bisecting import next_release
-from worker.repro.config import RunnerConfig
-from worker.repro.environments import Environments
-from worker.repro.gpus import Gpu
+from worker.repro.environments import Environments, InstallError
+from worker.repro.host import Gpu, RunnerConfig
+from worker.repro.logs import opening_pattern
 from worker.repro.messages import (
     MAX_LINE_CHARACTERS,
     MAX_OUTPUT_CHARACTERS,
@@ -27,10 +28,8 @@ from worker.repro.messages import (
     Script,
 )
 from worker.repro.orders import imported_packages
-from worker.repro.printed import opening_pattern
 from worker.repro.sandbox import SandboxError, run_sandboxed, sandbox_problem
-from worker.repro.uv import InstallError
-from worker.repro.verdicts import judge
+from worker.repro.verdicts import judge, same_cause
 
 _LIST_VERSIONS = Script(
     text="""
@@ -45,6 +44,15 @@ _ADDRESS = re.compile(r"\w+://\S+")
 
 class _GivingUpError(Exception):
     pass
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Two releases between which the script starts or stops failing."""
+
+    before: Version
+    after: Version
+    broke: bool
 
 
 def execute(order: Order, config: RunnerConfig, gpu: Gpu | None) -> Iterator[Progress]:
@@ -192,5 +200,51 @@ class _Executor:
         )
 
 
+def find_change(runs: Sequence[Run]) -> Change | None:
+    """The newest change, as narrowly as these runs show it."""
+    fails = _fails(runs)
+    changes = [Change(old, new, fails[new]) for old, new in pairwise(fails) if fails[old] != fails[new]]
+    return changes[-1] if changes else None
+
+
+def next_release(releases: Sequence[Version], runs: Sequence[Run], bounded: bool) -> Version | None:
+    """`releases` is sorted, and holds those that were run. None when no further run would tell more."""
+    tried = {Version(run.release) for run in runs if run.release}
+    untried = [release for release in releases if release not in tried]
+    if change := find_change(runs):
+        between = [release for release in untried if change.before < release < change.after]
+        return between[len(between) // 2] if between else None
+    fails = _fails(runs)
+    if not fails:
+        # Where the script itself is at fault, no release will do better.
+        return untried[-1] if untried and not any(run.versions for run in runs) else None
+    older = [release for release in untried if release < min(fails)]
+    newer = [release for release in untried if release > max(fails)]
+    if bounded:
+        # An end that says nothing gives way to its neighbour.
+        return next(iter(older[:1] + newer[-1:]), None)
+    if not any(fails.values()):
+        return releases[-1] if releases[-1] in newer else None
+    if not older:
+        return None
+    # It fails on all so far: go back, twice as far each time, and by halves once that says nothing.
+    silent = [release for release in tried if release < min(fails)]
+    if silent:
+        between = [release for release in older if release > max(silent)]
+        return between[len(between) // 2] if between else None
+    return older[-min(2 ** len(fails), len(older))]
+
+
 def _said(error: InstallError) -> str:
     return mask_secrets(_ADDRESS.sub("[address]", str(error))).strip()[:MAX_OUTPUT_CHARACTERS]
+
+
+def _fails(runs: Sequence[Run]) -> dict[Version, bool]:
+    """Whether each release fails, oldest first. One that fails in some other way says nothing."""
+    failures = [run for run in runs if run.verdict == "reproduced"]
+    if not failures:
+        # A report of wrong numbers has no error, and a maintainer's script asserts: the first one counts.
+        errors = [(run, run.error) for run in runs if run.verdict == "different_error" and run.error]
+        failures = [run for run, error in errors if same_cause(error, errors[0][1])]
+    telling = (run for run in runs if run.verdict == "passed" or run in failures)
+    return dict(sorted((Version(run.release), run in failures) for run in telling if run.release))

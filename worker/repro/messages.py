@@ -1,9 +1,13 @@
-"""What travels to a runner and back. Neither side trusts the other, so every field is bounded."""
+"""What travels to a runner and back, and where. Neither side trusts the other, so every field is bounded."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from packaging.version import Version
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from redis import Redis
+
+from worker.config import GPU_KIND
 
 MAX_SCRIPT_CHARACTERS = 40_000
 MAX_OUTPUT_CHARACTERS = 6000
@@ -14,13 +18,17 @@ MAX_RELEASES = 4
 MAX_RUNS = 20
 MAX_PROGRESS_BYTES = 1 << 20
 INSTALL_SECONDS = 1200
-GPU_KIND = r"^[a-z0-9]{1,30}$"
 
 Verdict = Literal["reproduced", "different_error", "passed", "timed_out", "no_script", "could_not_run"]
 Line = Annotated[str, StringConstraints(max_length=MAX_LINE_CHARACTERS)]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
 # Without its build label: `2.1.2+cu121` is the release 2.1.2.
 Release = Annotated[str, StringConstraints(max_length=60), AfterValidator(lambda text: Version(text).public)]
+
+PREFIX = "knownfix-repro:"
+USER_PREFIX = "knownfix-runner-"
+# Under the empty name, which no runner has.
+BOTS_OWN = f"{PREFIX}:"
 
 
 class _Message(BaseModel):
@@ -109,3 +117,48 @@ class Progress(_Message):
     exhausted: bool = False
     # Why the runner gave up.
     problem: Line = ""
+
+
+@dataclass(frozen=True, slots=True)
+class RunnerKeys:
+    """
+    Where the bot and a runner meet in Redis. The runner's prefix is all that its user may touch.
+
+    A runner says that it is `free`. The bot picks one, notes it as the job's `holder`, sets `wanted` and
+    pushes the job. The runner takes the job by renaming that key to `progress`, which it keeps from expiring.
+    """
+
+    name: str
+
+    def served(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:served:{queue}"
+
+    def free(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:free:{queue}"
+
+    def jobs(self, queue: str) -> str:
+        return f"{PREFIX}{self.name}:jobs:{queue}"
+
+    def wanted(self, token: str) -> str:
+        return f"{PREFIX}{self.name}:wanted:{token}"
+
+    def progress(self, token: str) -> str:
+        return f"{PREFIX}{self.name}:progress:{token}"
+
+
+def queue_name(gpu: str | None) -> str:
+    return f"gpu.{gpu}" if gpu else "cpu"
+
+
+def holder_key(token: str) -> str:
+    return f"{BOTS_OWN}holder:{token}"
+
+
+def oldest_key(runner: RunnerKeys, queue: str) -> str:
+    """When the job that has waited longest for this runner was asked for."""
+    return f"{BOTS_OWN}oldest:{runner.name}:{queue}"
+
+
+def connect(url: str) -> Redis:
+    client: Redis = Redis.from_url(url, socket_timeout=10, socket_connect_timeout=5)
+    return client

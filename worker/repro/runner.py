@@ -12,19 +12,23 @@ from pydantic import ValidationError
 from redis import AuthenticationError, ConnectionPool, Redis, RedisError, ResponseError
 from redis.exceptions import NoPermissionError
 
-from worker.config import ConfigError
-from worker.repro import redis_keys as keys
-from worker.repro.config import RunnerConfig
+from worker.config import RUNNER_NAME, ConfigError
 from worker.repro.executor import execute
-from worker.repro.gpus import Gpu
-from worker.repro.grants import RUNNER_NAME
-from worker.repro.messages import Handover, Order, Progress
+from worker.repro.host import Gpu, RunnerConfig
+from worker.repro.messages import (
+    BOTS_OWN,
+    USER_PREFIX,
+    Handover,
+    Order,
+    Progress,
+    RunnerKeys,
+    connect,
+    queue_name,
+)
 
 log = logging.getLogger(__name__)
 
 KEEP = timedelta(days=1)
-ANNOUNCE_SECONDS = 20
-OFFER_SECONDS = 2
 BEATS_BEFORE_LOST = 6
 UNREADABLE_ORDER = Progress(
     done=True, problem="The runner cannot read the job. Does it run the same version of knownfix?"
@@ -34,9 +38,9 @@ UNREADABLE_ORDER = Progress(
 class Runner:
     def __init__(self, config: RunnerConfig, url: str, gpus: Sequence[Gpu]) -> None:
         self._config = config
-        self._redis = keys.connect(url)
+        self._redis = connect(url)
         self.name = _checked_name(self._redis)
-        self._keys = keys.RunnerKeys(self.name)
+        self._keys = RunnerKeys(self.name)
         self._slots: Sequence[Gpu | None] = gpus or [None]
         self.queues = sorted({queue for gpu in self._slots for queue in _queues(gpu)})
 
@@ -46,7 +50,7 @@ class Runner:
         workers = [threading.Thread(target=self._work, args=(gpu,), daemon=True) for gpu in self._slots]
         for worker in workers:
             worker.start()
-        while not stopping.wait(ANNOUNCE_SECONDS):
+        while not stopping.wait(self._config.timing.runner_announcement):
             if not all(worker.is_alive() for worker in workers):
                 return False
             with suppress(RedisError):
@@ -64,13 +68,14 @@ class Runner:
                     self._take(gpu, job)
             except RedisError as error:
                 log.warning("Redis is out of reach: %s", error)
-                time.sleep(OFFER_SECONDS)
+                time.sleep(self._config.timing.runner_offer)
 
     def _offer(self, queues: list[str]) -> Handover | None:
         """Only a free GPU asks for work, so a busy one hoards none."""
+        seconds = self._config.timing.runner_offer
         for queue in queues:
-            self._redis.set(self._keys.free(queue), 1, ex=5 * OFFER_SECONDS)
-        if not (popped := self._redis.brpop([self._keys.jobs(queue) for queue in queues], OFFER_SECONDS)):
+            self._redis.set(self._keys.free(queue), 1, ex=5 * seconds)
+        if not (popped := self._redis.brpop([self._keys.jobs(queue) for queue in queues], seconds)):
             return None
         self._redis.delete(*map(self._keys.free, queues))
         return Handover.model_validate_json(popped[1])
@@ -124,15 +129,15 @@ class _Reporter:
 
 
 def _queues(gpu: Gpu | None) -> list[str]:
-    return [keys.queue_name(kind) for kind in (*(gpu.kinds if gpu else ()), None)]
+    return [queue_name(kind) for kind in (*(gpu.kinds if gpu else ()), None)]
 
 
 def _checked_name(redis: Redis) -> str:
     """A runner is who its Redis user says. It does not work where its host could reach others' keys."""
     pool = redis.connection_pool
-    user = re.fullmatch(f"{keys.USER_PREFIX}({RUNNER_NAME})", pool.connection_kwargs.get("username", ""))
+    user = re.fullmatch(f"{USER_PREFIX}({RUNNER_NAME})", pool.connection_kwargs.get("username", ""))
     if not user:
-        problem = f"each runner needs a Redis user of its own, {keys.USER_PREFIX}NAME"
+        problem = f"each runner needs a Redis user of its own, {USER_PREFIX}NAME"
     elif _reaches_the_bots_keys(redis):
         problem = f"the user {user[0]} reaches keys that are not its own"
     else:
@@ -151,7 +156,7 @@ def _checked_name(redis: Redis) -> str:
 
 def _reaches_the_bots_keys(redis: Redis) -> bool:
     try:
-        redis.delete(f"{keys.BOTS_OWN}unused")
+        redis.delete(f"{BOTS_OWN}unused")
     except NoPermissionError:
         return False
     return True

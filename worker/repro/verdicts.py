@@ -1,5 +1,6 @@
 """What a run's outcome says about the report."""
 
+import ast
 import re
 import signal
 from pathlib import PureWindowsPath
@@ -9,10 +10,16 @@ from classifier.failures import find_failures
 from classifier.failures.text import MESSAGE_LIMIT
 from classifier.text.secrets import mask_secrets
 from classifier.text.unwrap import unwrap
-from worker.repro.lacks import LIMITS, NO_FILE, lack_in_clean_run, lack_in_error
-from worker.repro.logs import GAP, ending
-from worker.repro.messages import MAX_LINE_CHARACTERS, MAX_OUTPUT_CHARACTERS, Cause, Order, Run, Verdict
-from worker.repro.printed import find_printed, is_echo, repeats_line
+from worker.repro.logs import GAP, ending, find_printed, is_echo, repeats_line
+from worker.repro.messages import (
+    MAX_LINE_CHARACTERS,
+    MAX_OUTPUT_CHARACTERS,
+    Cause,
+    Order,
+    Run,
+    Script,
+    Verdict,
+)
 from worker.repro.sandbox import Outcome
 
 _LABEL = re.compile(r"^[\w.]+: ")
@@ -20,6 +27,54 @@ _LABEL = re.compile(r"^[\w.]+: ")
 _PASSAGE = re.compile(rf"{re.escape(GAP)}|(?<!exception:\n\n)(?<!occurred:\n\n)^(?=Traceback \(most)", re.M)
 _MOST_PASSAGES = 100
 _FILE_NAME = re.compile(r"""[/\\'"]([^/\\'"\s;]+)(?![^'"\s;])""")
+
+_NO_GPU = "it needs a GPU that this run did not have"
+_NO_FILE = "a file is missing"
+_LIMITS = {
+    "memory": "it used more memory than the runner allows",
+    "processes": "it started more processes than the runner allows",
+    "output": "it printed more than the runner allows",
+}
+# What the sandbox lacks, by the words of the error and its innermost file. The first that fits is the reason.
+_OBSTACLES = {
+    "it needs the network, or a model that is not in the runner's cache": (
+        r"Network is unreachable|Temporary failure in name resolution|Name or service not known"
+        r"|Could not resolve host|unable to resolve host|Connection refused|Failed to (?:resolve|connect to)"
+        r"|couldn't connect to|OfflineModeIsEnabled|LocalEntryNotFound|outgoing traffic has been disabled"
+        r"|offline mode is enabled|URL fetch failure|gaierror|URLError|NameResolutionError"
+    ),
+    _NO_GPU: (
+        r"not compiled with (?:CUDA|XPU)|Found no NVIDIA driver|No (?:CUDA|HIP) GPUs are available"
+        r"|no CUDA-capable device|(?:CUDA|NVIDIA) driver (?:version is insufficient|on your system is too)"
+        r"|invalid device ordinal|libcuda\.so|CUDA_ERROR_NO_DEVICE|cudaError(?:NoDevice|InsufficientDriver)"
+        r"|Unknown backend:? '?(?:gpu|cuda|tpu)|Unable to initialize backend|Failed to infer device type"
+        r"|not linked with support for \w+ devices|Cannot use GPU|PaddlePaddle is not compiled with"
+        r"|torch\.cuda\.is_available\(\) is False|Cannot access accelerator device|no GPUs found"
+        r"|(?:CUDA|GPU) (?:is )?(?:not available|required)|with arguments from the '(?:CUDA|MPS|XPU)'"
+    ),
+    "a module or program is missing": (
+        r"ModuleNotFoundError|No module named|PackageNotFoundError|cannot open shared object file"
+        r"|: command not found|^ImportError: (?s:.*)(?:pip install|not (?:installed|found in your env))"
+    ),
+    _NO_FILE: (
+        r"FileNotFoundError|No such file or directory|^OSError: (?s:.*)(?:does not exist|not found|No file)"
+        r"|Repo id must be in the form|Incorrect path_or_model_id"
+    ),
+    "the script is incomplete": r"^NameError: .*\nin /repro/script\.py$",
+    "it needs arguments, input or environment variables": (
+        r"the following arguments are required|^EOFError: EOF when reading a line"
+        r"|^KeyError: .*\nin (?:<frozen os>|.*/python[\d.]+/os\.py)$"
+    ),
+    "it writes outside the scratch folder, or more than fits there": (
+        r"Read-only file system|No space left on device"
+    ),
+    _LIMITS["processes"]: r"can't start new thread|\[Errno 11\] Resource temporarily|fork: retry",
+    _LIMITS["memory"]: r"^[\w.]*(?<!OutOf)MemoryError|DefaultCPUAllocator: (?:can't allocate|not enough)",
+}
+_RAISED_ON_A_GPU = re.compile(
+    r"(?:CUDA|cuDNN|NCCL|HIP) (?:error|out of memory)|CU(?:DA_ERROR|BLAS_STATUS|DNN_STATUS)_"
+    r"|torch\.cuda\.\w+Tensor|\bcuda:\d"
+)
 
 
 def cause_of(failure: Failure) -> Cause:
@@ -57,11 +112,15 @@ def judge(outcome: Outcome, order: Order) -> Run:
     return Run(verdict=verdict, error=error, reason=reason, output=output)
 
 
+def is_raised_on_a_gpu(headline: str) -> bool:
+    return bool(_RAISED_ON_A_GPU.search(headline)) and _obstacle_in_error(headline) != _NO_GPU
+
+
 def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verdict, Cause | None, str]:
     if outcome.exceeded == "time":
         return "timed_out", None, ""
     if outcome.exceeded:
-        return "could_not_run", None, LIMITS[outcome.exceeded]
+        return "could_not_run", None, _LIMITS[outcome.exceeded]
     failures = [failure for failure in _failures(log) if crash or not is_echo(failure, log, order.script)]
     raised = [failure for failure in failures if failure.frames]
     # A thread's error or a caught one leaves the status at 0.
@@ -78,7 +137,7 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
         return _other_failure(outcome.status, log, next(iter(failures), None))
     if shown:
         return "reproduced", cause_of(shown), "" if outcome.status else "printed, though the exit was normal"
-    if reason := lack_in_clean_run(order):
+    if reason := _obstacle_in_clean_run(order):
         return "could_not_run", None, reason
     if raised:
         return "passed", cause_of(raised[0]), ""
@@ -91,9 +150,9 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
 
 def _other_failure(status: int, log: str, failure: Failure | None) -> tuple[Verdict, Cause, str]:
     if failure:
-        reason = lack_in_error(_words(failure), failure.frames[-1].file if failure.frames else "")
+        reason = _obstacle_in_error(_words(failure), failure.frames[-1].file if failure.frames else "")
     else:
-        reason, words = lack_in_error(log[-MAX_LINE_CHARACTERS:]), f"exit status {status}"
+        reason, words = _obstacle_in_error(log[-MAX_LINE_CHARACTERS:]), f"exit status {status}"
         failure = Failure(None, words, words)
     return "could_not_run" if reason else "different_error", cause_of(failure), reason
 
@@ -143,7 +202,7 @@ def _words(failure: Failure) -> str:
 def _miss_other_files(*headlines: str) -> bool:
     """A fingerprint leaves paths out, and nearly every script misses some file of the reporter's."""
     ours, theirs = (
-        set(_FILE_NAME.findall(line)) if lack_in_error(line) == NO_FILE else set() for line in headlines
+        set(_FILE_NAME.findall(line)) if _obstacle_in_error(line) == _NO_FILE else set() for line in headlines
     )
     return bool(ours and theirs) and ours.isdisjoint(theirs)
 
@@ -154,3 +213,26 @@ def _crash_notice(status: int) -> str:
         return ""
     core = "" if status - 128 in (signal.SIGKILL, signal.SIGTERM) else " (core dumped)"
     return f"\n{signal.strsignal(status - 128)}{core}\n"
+
+
+def _obstacle_in_error(words: str, file: str = "") -> str:
+    """What the sandbox or the script lacked, so that the run says nothing about the report; or nothing."""
+    return next(
+        (reason for reason, pattern in _OBSTACLES.items() if re.search(pattern, f"{words}\nin {file}")), ""
+    )
+
+
+def _obstacle_in_clean_run(order: Order) -> str:
+    """Why the script could not have failed as reported, or nothing."""
+    if not order.gpu and order.reported and is_raised_on_a_gpu(order.reported.headline):
+        return _NO_GPU
+    return "the script defines code, but calls nothing" if _only_defines(order.script) else ""
+
+
+def _only_defines(script: Script) -> bool:
+    try:
+        body = ast.parse(script.text).body if script.language == "python" else []
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    own = [node for node in body if not isinstance(node, ast.Import | ast.ImportFrom)]
+    return bool(own) and all(isinstance(node, ast.FunctionDef | ast.ClassDef) for node in own)

@@ -10,12 +10,11 @@ from typing import Any
 import requests
 
 from knowledge.quoting import link, plain
-from knowledge.storage.actions import list_actions
 from knowledge.storage.repositories import Repository
-from worker.actions.log import Action, Attempt, NotNeededError, record
+from worker.actions.action import Action, Attempt, NotNeededError, record
+from worker.actions.log import list_actions
 from worker.context import Context
-from worker.github.api import TIMEOUT_SECONDS
-from worker.github.errors import GitHubError, RefusedError
+from worker.github.api import GitHubError, RefusedError
 from worker.github.repository import RepositoryClient
 from worker.repro.messages import MAX_PROGRESS_BYTES, Order, Progress
 from worker.repro.tickets import FailedError, OutOfReachError, Ticket, read_progress
@@ -72,13 +71,12 @@ class CancelWorkflow(Action):
 
 
 class ViaActions:
-    longest_pause = timedelta(seconds=30)
-
     def __init__(self, context: Context, repository: Repository, ticket: Ticket) -> None:
         self._context, self._repository, self._ticket = context, repository, ticket
         self._github = context.github(repository)
         self._workflow = ticket.settings.workflow
         self._completed = False
+        self.longest_pause = timedelta(seconds=context.config.timing.longest_workflow_poll)
 
     def send(self) -> None:
         inputs = workflow_inputs(self._ticket.token, self._ticket.order)
@@ -138,7 +136,7 @@ class ViaActions:
             raise FailedError(f"The {page} ended without a result: {plain(str(run['conclusion']))}.")
         # The address is signed, and belongs to another host, which must not get our token.
         address = api.request("GET", f"{path}/artifacts/{artifacts[0]['id']}/zip").headers["location"]
-        with requests.get(address, stream=True, timeout=TIMEOUT_SECONDS) as download:
+        with requests.get(address, stream=True, timeout=self._context.config.timing.http_timeout) as download:
             download.raise_for_status()
             archive = b"".join(islice(download.iter_content(1024), MAX_PROGRESS_BYTES // 1024))
         return read_progress(_unzipped(archive)).model_copy(update={"done": True})

@@ -9,26 +9,32 @@ from functools import cache
 from redis import Redis, RedisError, ResponseError
 
 from knowledge.storage.repositories import Repository
-from knowledge.storage.reproductions import Reproduction
 from worker.config import Config
-from worker.repro import redis_keys as keys
-from worker.repro.messages import MAX_PROGRESS_BYTES, Handover, Progress
-from worker.repro.tickets import FailedError, OutOfReachError, Ticket, read_progress
-from worker.repro.wording import runner_for
+from worker.repro.comment import runner_for
+from worker.repro.messages import (
+    MAX_PROGRESS_BYTES,
+    Handover,
+    Progress,
+    RunnerKeys,
+    connect,
+    holder_key,
+    oldest_key,
+    queue_name,
+)
+from worker.repro.tickets import FailedError, OutOfReachError, Reproduction, Ticket, read_progress
 
 NO_REDIS = "Runners are reached through Redis, and the operator has set no `REDIS_URL`."
-_client = cache(keys.connect)
+_client = cache(connect)
 
 
 class ViaRunner:
-    longest_pause = timedelta(seconds=5)
-
     def __init__(self, config: Config, repository: Repository, ticket: Ticket, row: Reproduction) -> None:
         self._config, self._ticket, self._row = config, ticket, row
-        self._queue = keys.queue_name(ticket.order.gpu)
-        self._holder_key = keys.holder_key(ticket.token)
+        self.longest_pause = timedelta(seconds=config.timing.longest_runner_poll)
+        self._queue = queue_name(ticket.order.gpu)
+        self._holder_key = holder_key(ticket.token)
         self._granted = [
-            keys.RunnerKeys(name)
+            RunnerKeys(name)
             for name, grant in config.repro_runners.items()
             if grant.allows(repository.name, repository.private, ticket.order.gpu)
         ]
@@ -74,30 +80,30 @@ class ViaRunner:
                 self._take_back(redis, holder)
             self._leave_the_line(redis)
 
-    def _holder(self, redis: Redis) -> keys.RunnerKeys | None:
+    def _holder(self, redis: Redis) -> RunnerKeys | None:
         name = redis.get(self._holder_key)
-        return keys.RunnerKeys(name.decode()) if isinstance(name, bytes) else None
+        return RunnerKeys(name.decode()) if isinstance(name, bytes) else None
 
-    def _progress(self, redis: Redis, holder: keys.RunnerKeys) -> Progress | None:
+    def _progress(self, redis: Redis, holder: RunnerKeys) -> Progress | None:
         at_once = redis.pipeline()
         at_once.getrange(holder.progress(self._ticket.token), 0, MAX_PROGRESS_BYTES)
         (data,) = at_once.execute(raise_on_error=False)
         return read_progress(b"" if isinstance(data, ResponseError) else data) if data else None
 
-    def _is_next(self, redis: Redis, runner: keys.RunnerKeys) -> bool:
+    def _is_next(self, redis: Redis, runner: RunnerKeys) -> bool:
         """The oldest job keeps its place for as long as it keeps asking."""
-        key, asked_at = keys.oldest_key(runner, self._queue), self._row.asked_at.timestamp()
+        key, asked_at = oldest_key(runner, self._queue), self._row.asked_at.timestamp()
         if float(redis.get(key) or "inf") < asked_at:
             return False
-        redis.set(key, asked_at, ex=3 * self.longest_pause)
+        redis.set(key, asked_at, px=3 * self.longest_pause)
         return True
 
     def _leave_the_line(self, redis: Redis) -> None:
-        for key in (keys.oldest_key(runner, self._queue) for runner in self._granted):
+        for key in (oldest_key(runner, self._queue) for runner in self._granted):
             if float(redis.get(key) or "inf") == self._row.asked_at.timestamp():
                 redis.delete(key)
 
-    def _hand_over(self, redis: Redis, runner: keys.RunnerKeys) -> None:
+    def _hand_over(self, redis: Redis, runner: RunnerKeys) -> None:
         config, jobs = self._config, runner.jobs(self._queue)
         at_once = redis.pipeline()
         at_once.set(
@@ -111,7 +117,7 @@ class ViaRunner:
         at_once.execute()
         self._leave_the_line(redis)
 
-    def _take_back(self, redis: Redis, holder: keys.RunnerKeys) -> None:
+    def _take_back(self, redis: Redis, holder: RunnerKeys) -> None:
         at_once = redis.pipeline()
         at_once.delete(self._holder_key, holder.wanted(self._ticket.token))
         at_once.lrem(holder.jobs(self._queue), 0, self._handover)

@@ -11,13 +11,11 @@ from sqlalchemy import select
 from classifier.issue import Issue
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues, issues, load_issues
-from worker.github.errors import RateLimitedError
-from worker.sync.gone import delete_gone
-from worker.sync.paging import turn_pages
-from worker.sync.source import Source
+from worker.github.api import RateLimitedError
+from worker.sync.source import Source, turn_pages
 from worker.sync.state import SyncState
 from worker.sync.thread_json import OUTLINE
-from worker.sync.threads import parse_thread, reread_threads
+from worker.sync.threads import delete_missing, parse_thread, reread_threads
 
 AUDIT_EVERY = timedelta(days=1)
 
@@ -72,7 +70,7 @@ def _compare_page(source: Source, state: SyncState) -> tuple[SyncState, bool]:
     if not page:
         return state, False
     found = source.ask_about(list(page), OUTLINE)
-    delete_gone(source, [number for number, node in found.items() if not node])
+    delete_missing(source, [number for number, node in found.items() if not node])
     stale = [number for number, node in found.items() if node and _differs(page[number], node)]
     at_a_time = state.page_size_of("issues")
     for start in range(0, len(stale), at_a_time):

@@ -7,8 +7,7 @@ from urllib.parse import quote
 from classifier.issue_json import GitHubJson, Text
 from knowledge.docs.sections import is_document, split_document
 from knowledge.docs.table import delete_documents, save_document, stored_versions
-from worker.sync.paging import turn_pages
-from worker.sync.source import Source
+from worker.sync.source import Source, turn_pages
 from worker.sync.state import SyncState
 
 MAX_DOCUMENT_BYTES = 500_000
@@ -26,7 +25,7 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
         return
     source.keep_reserve("core")
     address = f"{source.client.path}/git/trees/{head['oid']}"
-    tree = source.insist(lambda: source.client.api.get(address, recursive=1))
+    tree = source.with_retry(lambda: source.client.api.get(address, recursive=1))
     versions = {
         entry["path"]: entry["sha"]
         for entry in tree["tree"]

@@ -1,13 +1,26 @@
-"""Reading a repository's releases."""
+"""Reading a repository's releases, and which of them hold a change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote
 
+from sqlalchemy import Engine
+
+from classifier.issue import ClosingChange
 from classifier.issue_json import GitHubJson, Text, Time
-from knowledge.threads.releases import Release, delete_releases, load_releases, save_releases
-from worker.sync.paging import turn_pages
-from worker.sync.source import Source
+from knowledge.threads.releases import (
+    Release,
+    delete_releases,
+    load_releases,
+    next_comparison,
+    save_comparison,
+    save_releases,
+)
+from worker.github.api import GitHubError, RefusedError
+from worker.github.repository import RepositoryClient
+from worker.sync.source import Source, turn_pages
 from worker.sync.state import SyncState
 
 _PAGE = """
@@ -16,6 +29,8 @@ releases(first: $count, after: $cursor, orderBy: {{field: CREATED_AT, direction:
 }}
 """
 _NODES = "nodes { tagName url description isDraft isPrerelease publishedAt tagCommit { oid committedDate } }"
+
+MAX_REQUESTS_PER_CHANGE = 12
 
 
 class _Commit(GitHubJson):
@@ -71,6 +86,29 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
     return turn_pages(state, read_page, step_over)
 
 
+def compare_with_releases(
+    engine: Engine, repository_id: int, client: RepositoryClient, changes: Iterable[ClosingChange]
+) -> bool:
+    """
+    Ask which release first held each change; return whether anything new was learned.
+
+    It is asked only where an answer rests on it. The answer can do without, so failures are ignored.
+    """
+    learned = False
+    with suppress(GitHubError):
+        for change in changes:
+            for _ in range(MAX_REQUESTS_PER_CHANGE):
+                with engine.connect() as connection:
+                    tag = next_comparison(connection, repository_id, change)
+                if not (tag and change.commit):
+                    break
+                holds = _holds(client, tag, change.commit)
+                with engine.begin() as connection:
+                    save_comparison(connection, repository_id, change.commit, tag, holds)
+                learned = True
+    return learned
+
+
 def _page(source: Source, state: SyncState, nodes: str = "") -> Any:
     paging = {"count": ("Int!", state.page_size), "cursor": ("String", state.cursor)}
     return source.query(_PAGE.format(nodes=nodes), "", **paging)["releases"]
@@ -79,3 +117,14 @@ def _page(source: Source, state: SyncState, nodes: str = "") -> Any:
 def _past(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
     done, cursor = state.done + count, page["pageInfo"]["endCursor"] or state.cursor
     return replace(state, cursor=cursor, done=done, total=done), page["pageInfo"]["hasNextPage"]
+
+
+def _holds(client: RepositoryClient, tag: str, commit: str) -> bool:
+    # Only the first page carries the differences of the files, which can run to megabytes.
+    try:
+        compared = client.api.get(f"{client.path}/compare/{commit}...{quote(tag)}", per_page=1, page=2)
+    except RefusedError as refusal:
+        if refusal.is_gone:  # no common ancestor, or the tag was removed
+            return False
+        raise
+    return compared["status"] in ("ahead", "identical")

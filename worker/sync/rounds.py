@@ -1,5 +1,6 @@
 """A round reads labels, threads, releases and docs. The first is the backfill; each later one catches up."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -8,60 +9,94 @@ from datetime import timedelta
 from knowledge.progress import Progress, no_progress
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
-from knowledge.storage.repositories import get_repository, update_repository
-from worker.github.errors import GitHubError, RateLimitedError, RefusedError, UnavailableError
+from knowledge.storage.repositories import Repository, ensure_by_github_id, get_repository, update_repository
+from worker.config import Timing
+from worker.context import Context, refresh_settings
+from worker.github.api import Api, GitHubError, RateLimitedError, RefusedError, UnavailableError
+from worker.github.app_state import SUSPENDED, save_quota_left
+from worker.github.payloads import RepositoryJson
+from worker.github.repository import RepositoryClient
+from worker.queue.jobs import Job, resume
+from worker.queue.kinds import INDEX, SYNC, TRAIN, request_job
 from worker.sync.audit import audit
 from worker.sync.docs import fetch_docs, read_docs
-from worker.sync.missed_issues import note_new_issues
-from worker.sync.paging import retry_each
+from worker.sync.imports import set_aside_foreign_history
+from worker.sync.missed import note_new_issues, triage_missed
 from worker.sync.releases import read_releases
-from worker.sync.source import QueryFailedError, Source
+from worker.sync.source import QueryFailedError, Source, retry_each
 from worker.sync.state import Stage, SyncState, sync_state
 from worker.sync.threads import read_threads, reread_threads
 
-BATCH = timedelta(seconds=15)
-PAUSE_AFTER_FAILURE = timedelta(seconds=2)
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS_BY_TOKEN = 7
 
 
-def _read_labels(source: Source, state: SyncState) -> Iterator[SyncState]:
-    source.keep_reserve("core")
-    names = source.insist(source.client.label_names)
-    with source.engine.begin() as connection:
-        update_repository(connection, source.repository.id, label_names=names)
-    yield replace(state, done=len(names), total=len(names))
-
-
-def _retry(source: Source, state: SyncState) -> Iterator[SyncState]:
-    """What earlier rounds stepped over."""
-    threads = retry_each(state.unread_threads, lambda number: reread_threads(source, [number]))
-    state = replace(note_new_issues(source, state, state.unread_threads), unread_threads=threads)
-    yield state
-    docs = retry_each(state.unread_docs.items(), lambda document: fetch_docs(source, dict([document])))
-    yield replace(state, unread_docs=dict(docs))
-
-
-# Each stage stores a page, then yields the state from which it could carry on.
-_STAGES: dict[Stage, Callable[[Source, SyncState], Iterator[SyncState]]] = {
-    "labels": _read_labels,
-    "retries": _retry,
-    "issues": read_threads,
-    "releases": read_releases,
-    "docs": read_docs,
-    "audit": audit,
-}
 # A refusal of these stops nothing. They may need the Contents permission, which an operator may withhold.
 _OPTIONAL: frozenset[Stage] = frozenset({"retries", "releases", "docs"})
 
 
-def run_batch(
-    source: Source, progress: Progress = no_progress, length: timedelta = BATCH
-) -> timedelta | None:
+def sync_repository(context: Context, job: Job) -> timedelta | None:
+    """The job that keeps an installed repository's history complete, a batch at a time."""
+    repository = context.repository(job.repository_id)
+    with context.engine.begin() as connection:
+        resume(connection, repository.id, SUSPENDED)
+    if not sync_state(repository).started_at:
+        repository = refresh_settings(context, repository)
+    source = Source(context.engine, repository, context.github(repository), context.app.login)
+    if set_aside := set_aside_foreign_history(source):
+        fresh, news = set_aside
+        log.warning("%s", news)
+        with context.engine.begin() as connection:
+            request_job(connection, SYNC, fresh.id)
+        return None
+    try:
+        again_in = run_batch(source, context.config.timing)
+    finally:
+        # Also when a rate limit cuts the batch short: what is stored should answer issues meanwhile.
+        with context.engine.begin() as connection:
+            request_job(connection, INDEX, repository.id)
+            save_quota_left(connection, repository.installation_id or 0, source.client.api.quota_left)
+            held_for = triage_missed(connection, repository.id, context.config.timing)
+    if again_in is None and not repository.synced_at:
+        with context.engine.begin() as connection:
+            request_job(connection, TRAIN, repository.id)
+    return held_for if again_in is None else again_in
+
+
+def sync_by_token(
+    context: Context, name: str, token: str, progress: Progress, tell: Callable[[str], None]
+) -> Repository:
+    """A whole round without the App. It waits out rate limits and short outages, and `tell`s of them."""
+    api = Api(context.config.github_api_url, lambda: token, context.config.timing)
+    source, failures = None, 0
+    while True:
+        try:
+            source = source or _open_by_token(context, api, name, tell)
+            again_in, failures = run_batch(source, context.config.timing, progress), 0
+            if again_in is None:
+                return context.repository(source.repository.id)
+            seconds = again_in.total_seconds()
+        except RateLimitedError as limit:
+            tell(str(limit))
+            seconds = limit.wait.total_seconds()
+        except UnavailableError as error:
+            failures += 1
+            # A first request that fails is more likely a wrong token or address than an outage.
+            if not source or failures == MAX_ATTEMPTS_BY_TOKEN:
+                raise
+            tell(f"{error}; trying again")
+            seconds = context.config.timing.token_sync_retry * 2 ** (failures - 1)
+        time.sleep(seconds)
+
+
+def run_batch(source: Source, timing: Timing, progress: Progress = no_progress) -> timedelta | None:
     """Begin a round or carry it on. Returns when to call again, or None once the round is complete."""
-    deadline = time.monotonic() + length.total_seconds()
+    deadline = time.monotonic() + timing.sync_batch
     with source.engine.connect() as connection:
         repository = get_repository(connection, source.repository.id)
     first = state = sync_state(repository)
-    source = replace(source, repository=repository, spares_quota=not first.complete_until, patient=True)
+    source = replace(source, repository=repository, spares_quota=not first.complete_until, retries=True)
     try:
         for state in _steps(source, first):
             if not state.started_at:
@@ -77,26 +112,69 @@ def run_batch(
     except QueryFailedError as failure:
         _save(source, state.after_failed_page(), sync_error=str(failure))
         if state.page_size > 1:
-            return PAUSE_AFTER_FAILURE
+            return timedelta(seconds=timing.sync_retry)
         raise
     except GitHubError as error:
         _save(source, state, sync_error=str(error))
         if isinstance(error, UnavailableError) and (state.stage, state.done) != (first.stage, first.done):
-            return PAUSE_AFTER_FAILURE  # it got somewhere, so this does not count as a failed attempt
+            return timedelta(
+                seconds=timing.sync_retry
+            )  # it got somewhere, so this does not count as a failed attempt
         raise
     return None
 
 
+def _open_by_token(context: Context, api: Api, name: str, tell: Callable[[str], None]) -> Source:
+    described = RepositoryJson.model_validate(api.get(f"/repos/{name}"))
+    with context.engine.begin() as connection:
+        stored = ensure_by_github_id(connection, described.id, described.full_name)
+        repository = update_repository(
+            connection, stored.id, url=described.html_url, private=described.private
+        )
+    own_login = context.app.login if context.credentials else None
+    source = Source(context.engine, repository, RepositoryClient(api, repository.name), own_login)
+    if set_aside := set_aside_foreign_history(source):
+        repository, news = set_aside
+        tell(news)
+    return replace(source, repository=repository)
+
+
+def _read_labels(source: Source, state: SyncState) -> Iterator[SyncState]:
+    source.keep_reserve("core")
+    names = source.with_retry(source.client.label_names)
+    with source.engine.begin() as connection:
+        update_repository(connection, source.repository.id, label_names=names)
+    yield replace(state, done=len(names), total=len(names))
+
+
+def _retry(source: Source, state: SyncState) -> Iterator[SyncState]:
+    """What earlier rounds stepped over."""
+    threads = retry_each(state.unread_threads, lambda number: reread_threads(source, [number]))
+    state = replace(note_new_issues(source, state, state.unread_threads), unread_threads=threads)
+    yield state
+    docs = retry_each(state.unread_docs.items(), lambda document: fetch_docs(source, dict([document])))
+    yield replace(state, unread_docs=dict(docs))
+
+
 def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
+    # Each stage stores a page, then yields the state from which it could carry on.
+    stages: dict[Stage, Callable[[Source, SyncState], Iterator[SyncState]]] = {
+        "labels": _read_labels,
+        "retries": _retry,
+        "issues": read_threads,
+        "releases": read_releases,
+        "docs": read_docs,
+        "audit": audit,
+    }
     if not state.started_at:
         state = _begun(source, state)
-    names = list(_STAGES)
+    names = list(stages)
     for stage in names[names.index(state.stage) :]:
         if stage != state.stage:
             state = replace(state, stage=stage, cursor=None, listed=None, done=0, total=0)
             yield state
         try:
-            for state in _STAGES[stage](source, state):  # noqa: B020
+            for state in stages[stage](source, state):  # noqa: B020
                 yield state
         except RefusedError as refusal:
             if stage not in _OPTIONAL:

@@ -1,7 +1,7 @@
-"""One repository on GitHub, and where its history goes."""
+"""Reading one repository from GitHub: within its quota, and past the items that GitHub fails on."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,13 +10,17 @@ from typing import Any, TypeVar
 from sqlalchemy import Engine
 
 from knowledge.storage.repositories import Repository
-from worker.github.errors import RateLimitedError, RefusedError, UnavailableError
+from worker.github.api import RateLimitedError, RefusedError, UnavailableError
 from worker.github.repository import RepositoryClient
+from worker.sync.state import MAX_FAILURES_IN_A_ROW, SyncState
 
 # Of each hourly quota: REST requests for triage and commands, GraphQL points for catching up.
 RESERVE = 500
 
 T = TypeVar("T")
+
+# Given the state: the state after one more page, and whether more follow.
+Turn = Callable[[SyncState], tuple[SyncState, bool]]
 
 
 class QueryFailedError(UnavailableError):
@@ -30,13 +34,13 @@ class Source:
     client: RepositoryClient
     own_login: str | None  # the App's, if there is one
     spares_quota: bool = False  # for reading in bulk: every query leaves the reserve alone
-    patient: bool = False  # where nobody waits for the answer: a failure is looked into
+    retries: bool = False  # where nobody waits for the answer: a failure is looked into
 
     def query(self, fields: str, fragments: str = "", **variables: tuple[str, object]) -> Any:
         """Ask for fields of the repository. Each variable is given as its GraphQL type and its value."""
         if self.spares_quota:
             self.keep_reserve("graphql")
-        return self.insist(lambda: self._query(fields, fragments, **variables))
+        return self.with_retry(lambda: self._query(fields, fragments, **variables))
 
     def ask_about(self, numbers: Sequence[int], fields: str, fragments: str = "") -> dict[int, Any]:
         """The same fields of several issues at once. None for one that is not there; left out if unknown."""
@@ -47,9 +51,9 @@ class Source:
         # With issues switched off, none of them is found.
         return {number: found[f"i{number}"] for number in numbers} if found["hasIssuesEnabled"] else {}
 
-    def insist(self, ask: Callable[[], T]) -> T:
-        """A request is itself at fault if it fails twice, while GitHub answers a trivial one in between."""
-        if not self.patient:
+    def with_retry(self, ask: Callable[[], T]) -> T:
+        """A request that fails twice, while GitHub answers a trivial one between, is itself at fault."""
+        if not self.retries:
             return ask()
         with suppress(UnavailableError):
             return ask()
@@ -80,3 +84,39 @@ class Source:
             quota = api.get("/rate_limit")["resources"][resource]  # costs nothing
             if quota["remaining"] < RESERVE:
                 raise RateLimitedError(timedelta(seconds=max(quota["reset"] - time.time(), 1)))
+
+
+def turn_pages(state: SyncState, read: Turn, step_over: Turn) -> Iterator[SyncState]:
+    """
+    Yield the state after each page.
+
+    A page that fails is raised to the round, which halves it until it is answered or holds one item. That
+    item is stepped over, and later rounds ask for it alone.
+    """
+    has_more = True
+    while has_more:
+        try:
+            state, has_more = read(state)
+        except QueryFailedError:
+            if state.page_size > 1:
+                raise
+            state, has_more = step_over(state)
+            state = state.after_failed_page()
+            yield state
+            if has_more and state.pace.failed_items >= MAX_FAILURES_IN_A_ROW:
+                raise
+        else:
+            state = state.after_good_page()
+            yield state
+
+
+def retry_each(items: Iterable[T], read: Callable[[T], object]) -> tuple[T, ...]:
+    """Returns what is still unread. What has just failed comes last, so that all get their turn."""
+    waiting, failed = list(items), list[T]()
+    while waiting and len(failed) < MAX_FAILURES_IN_A_ROW:
+        item = waiting.pop(0)
+        try:
+            read(item)
+        except QueryFailedError:
+            failed.append(item)
+    return (*waiting, *failed)

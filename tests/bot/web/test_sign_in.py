@@ -6,7 +6,7 @@ import pytest
 from itsdangerous import TimestampSigner, URLSafeTimedSerializer
 from sqlalchemy import text
 
-from bot.web.tickets import TICKET_LIFETIME, sign_in_link
+from bot.web.sign_in import TICKET_LIFETIME, sign_in_link
 from knowledge.storage.columns import now
 from tests.support.service import ADMIN_TOKEN, Service
 

@@ -9,11 +9,11 @@ import pytest
 from knowledge.labels.marks import load_marks
 from knowledge.reports.scorecard import build_scorecard
 from knowledge.settings import SETTINGS_PATH
-from knowledge.storage.jobs import MAX_ATTEMPTS, jobs
 from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
 from tests.support.service import ADMIN_TOKEN, project_with_digest_due
-from worker import kinds
+from worker.queue import kinds
+from worker.queue.jobs import MAX_ATTEMPTS, jobs
 
 WRITING = "^(POST|PATCH|DELETE) /repos"
 ON_WINDOWS = (ANSWERED[0], f"{ANSWERED[1]}\nOS: Windows 11")

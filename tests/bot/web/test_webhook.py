@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from sqlalchemy import event, func, select
 
 from bot.web.webhook import MAX_PAYLOAD_BYTES
-from knowledge.storage.jobs import is_unfinished, jobs
 from tests.support.programs import free_port
 from tests.support.reports import ANSWERED
 from tests.support.service import Service
-from worker.kinds import DELIVERY
+from worker.queue.jobs import is_unfinished, jobs
+from worker.queue.kinds import DELIVERY
 
 
 @pytest.fixture

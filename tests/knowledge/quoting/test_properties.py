@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from knowledge.quoting import blockquote, code, fenced, link, plain, quote
 from tests.knowledge.quoting.rendering import assert_inert, render
-from worker.commands.parsing import find_commands
+from worker.github.commands import find_commands
 
 HOME = "https://github.com/example/project"
 KNOWN_HOSTS = ("github.com", "redirect.github.com", "pytorch.org")

@@ -6,9 +6,9 @@ from knowledge.reports.digest_text import digest_markdown
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.storage.threads import delete_thread
 from tests.knowledge.reports.stories import LAYOUT_REPORT, SHARD_REPORT, WEEK, day, issue, stored
 from tests.support.reports import traceback
+from worker.sync.threads import delete_thread
 
 
 @pytest.fixture

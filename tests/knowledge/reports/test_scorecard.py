@@ -2,11 +2,11 @@ from uuid import uuid4
 
 from knowledge.labels.marks import mark_labels
 from knowledge.reports.scorecard import Scorecard, SuggestionScore, build_scorecard
-from knowledge.storage.actions import ANSWER_SLOT, add_action
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from tests.knowledge.reports.stories import day, issue
 from worker.actions.issues import AddLabels
+from worker.actions.log import ANSWER_SLOT, add_action
 
 
 def log_done(connection, repository, number, **row):

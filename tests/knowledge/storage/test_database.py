@@ -4,7 +4,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 import bot.web.app  # noqa: F401
-import worker.handlers  # noqa: F401  (between them, the pages and the handlers import every table)
+import worker.service  # noqa: F401  (between them, the pages and the handlers import every table)
 from knowledge.storage.columns import metadata
 from knowledge.storage.database import NewerSchemaError, open_database
 

@@ -6,10 +6,10 @@ import pytest
 from classifier.issue import Comment, Issue
 from classifier.issue_files import UnreadableInputError
 from classifier.issue_json import IssueJson
-from knowledge.storage.exports import merge_export
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import get_repository, update_repository
-from knowledge.storage.threads import merge_threads
+from worker.sync.imports import merge_export
+from worker.threads import merge_threads
 
 
 def day(number):

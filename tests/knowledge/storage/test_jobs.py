@@ -3,9 +3,10 @@ from datetime import timedelta
 
 import pytest
 
-from knowledge.storage import jobs
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import JobKind
+from worker.config import DEFAULT_TIMING
+from worker.queue import jobs
+from worker.queue.jobs import JobKind
 
 KIND = JobKind("test", "live")
 
@@ -162,13 +163,13 @@ def test_a_job_that_always_fails_is_parked(any_engine, meanwhile):
 def test_a_parked_job_that_is_asked_for_stays_in_sight_and_gets_one_attempt_after_a_rest(any_engine):
     park(any_engine, "a")
     for ending in ((jobs.fail, "Still broken"), (jobs.finish,)):
-        let_time_pass(any_engine, jobs.MAX_BACKOFF_SECONDS + 1)
+        let_time_pass(any_engine, DEFAULT_TIMING.longest_backoff + 1)
         assert jobs.claim(any_engine, "live") is None and not do(any_engine, jobs.is_unfinished, KIND, "a")
         let_time_pass(any_engine)
         add(any_engine, "a", again=True)
         assert jobs.claim(any_engine, "live") is None and do(any_engine, jobs.is_unfinished, KIND, "a")
         assert [job.state for job in do(any_engine, jobs.troubled_jobs, 10)] == ["parked"]
-        let_time_pass(any_engine, jobs.MAX_BACKOFF_SECONDS + 1)
+        let_time_pass(any_engine, DEFAULT_TIMING.longest_backoff + 1)
         do(any_engine, ending[0], jobs.claim(any_engine, "live"), *ending[1:])
     assert (row(any_engine).state, row(any_engine).attempts) == ("done", 0)
 

@@ -5,8 +5,8 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import create_engine, select, text
 
-from knowledge.storage import jobs
 from knowledge.storage.database import MIGRATIONS, open_database
+from worker.queue import jobs
 
 OLD_ROWS = """
 INSERT INTO repositories (id, name, url, github_id, private, active, added_at, revision, starts_in_shadow,

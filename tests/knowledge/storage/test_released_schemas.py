@@ -9,16 +9,16 @@ import pytest
 from classifier.issue import Issue
 from knowledge.learning import learn
 from knowledge.settings import settings_of
-from knowledge.storage.actions import list_actions
 from knowledge.storage.decisions import list_decisions
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import find_by_name
 from knowledge.triage import triage
 from tests.support.reports import SHARDS, traceback
-from worker.actions.performing import ACTIONS
+from tests.support.service import run_next_job
+from worker.actions.log import list_actions
 from worker.config import DATABASE_FILE, Config
 from worker.context import Context
-from worker.running import run_next_job
+from worker.service import ACTIONS
 
 
 @pytest.fixture

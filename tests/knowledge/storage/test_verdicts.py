@@ -6,14 +6,14 @@ from uuid import uuid4
 
 from sqlalchemy import text
 
-from knowledge.storage.actions import ANSWER_SLOT, add_action
+from bot.web.monitoring import actions_by_state, decisions_by_verdict
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import load_decision, save_decision
-from knowledge.storage.jobs import enqueue
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.storage.tallies import actions_by_state, decisions_by_verdict
-from knowledge.storage.threads import delete_comment
-from worker.kinds import ACTION
+from worker.actions.log import ANSWER_SLOT, add_action
+from worker.queue.jobs import enqueue
+from worker.queue.kinds import ACTION
+from worker.threads import delete_comment
 
 # The stored verdict, what happened to each version of the comment, and the verdict that is shown.
 CASES = [

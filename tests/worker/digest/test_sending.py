@@ -8,14 +8,14 @@ from werkzeug.serving import make_server
 
 from knowledge.reports.digest_contents import last_due_week
 from knowledge.settings import SETTINGS_PATH, DigestSettings
-from knowledge.storage.actions import add_action, list_actions, update_action
 from knowledge.storage.columns import now
-from knowledge.storage.jobs import enqueue, jobs
 from knowledge.storage.repositories import update_repository
 from tests.support.service import Service
-from worker import kinds
-from worker.digest import slack as slack_module
-from worker.schedule import queue_periodic_jobs
+from worker.actions.log import add_action, list_actions, update_action
+from worker.config import Timing
+from worker.queue import kinds
+from worker.queue.jobs import enqueue, jobs
+from worker.queue.schedule import queue_periodic_jobs
 
 SECRET_PATH = "/services/T0/B0/the-secret-part"
 
@@ -181,7 +181,8 @@ def test_slack_gets_no_digest_that_is_a_week_old(install, service, slack):
 
 
 def test_slack_is_not_tried_again_after_silence(install, service, slack, monkeypatch, caplog):
-    monkeypatch.setattr(slack_module, "TIMEOUT_SECONDS", 1)
+    impatient = service.context.config.model_copy(update={"timing": Timing(http_timeout=1)})
+    monkeypatch.setattr(service.context, "config", impatient)
     install()
     slack.statuses.append(None)
     queue_periodic_jobs(service.context)

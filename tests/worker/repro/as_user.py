@@ -5,7 +5,7 @@ import os
 import sys
 from dataclasses import asdict
 
-from worker.repro.config import RunnerConfig
+from worker.repro.host import RunnerConfig
 from worker.repro.messages import Script
 from worker.repro.sandbox import run_sandboxed
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support import programs
 from tests.worker.repro.hosts import lock
 from tests.worker.repro.toy import publish_toy
-from worker.repro.config import RunnerConfig
+from worker.repro.host import RunnerConfig
 from worker.repro.sandbox import sandbox_problem
 
 

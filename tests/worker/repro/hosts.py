@@ -10,8 +10,7 @@ import redis
 from tests.support.deployment import KNOWNFIX, ROOT
 from tests.support.programs import wait_for
 from tests.worker.repro.toy import report
-from worker.repro.messages import Handover
-from worker.repro.redis_keys import PREFIX, RunnerKeys
+from worker.repro.messages import PREFIX, Handover, RunnerKeys
 
 WORKFLOW = ROOT / "worker/repro/knownfix-repro.yml"
 ENDED = r": (done|no result)\.\*\*"

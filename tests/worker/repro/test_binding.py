@@ -6,17 +6,15 @@ import pytest
 import redis
 from pydantic import ValidationError
 
-from bot.cli.explaining import explain
-from knowledge.storage.jobs import jobs
+from bot.cli.main import explain
 from tests.support.service import Service
 from tests.worker.repro.hosts import PlayedRunner, ask, runner_url, status, toy_project, wanted
 from tests.worker.repro.toy import SCRIPT
-from worker.broker import celery_queue
-from worker.config import Config, ConfigError
-from worker.repro.config import RunnerConfig
-from worker.repro.grants import Grant
-from worker.repro.messages import Order
-from worker.repro.redis_keys import PREFIX, holder_key
+from worker.config import Config, ConfigError, Grant
+from worker.queue.broker import celery_queue
+from worker.queue.jobs import jobs
+from worker.repro.host import RunnerConfig
+from worker.repro.messages import PREFIX, Order, holder_key
 from worker.repro.runner import Runner
 
 RUNNERS = {"lab": {"repositories": ["Example/Toy"], "gpus": ["h100"]}, "lab-2": {}, "shared": {}}

@@ -9,16 +9,14 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from classifier.facts import Report
-from knowledge.storage.actions import list_actions
 from tests.support.service import Service
 from tests.worker.repro.hosts import RUNNERS, PlayedRunner, ask, status, toy_project, wanted
 from tests.worker.repro.toy import SCRIPT, report
+from worker.actions.log import list_actions
 from worker.commands.request import CannotError
-from worker.kinds import SYNC
-from worker.repro import redis_keys as keys
-from worker.repro.messages import Script
-from worker.repro.orders import imported_packages, make_order
-from worker.repro.scripts import reported_script
+from worker.queue.kinds import SYNC
+from worker.repro.messages import Script, connect
+from worker.repro.orders import imported_packages, make_order, reported_script
 
 OTHER_SCRIPT = "import toy\nprint(toy.add(3, 4))\n"
 
@@ -181,7 +179,7 @@ def test_a_command_is_obeyed_in_shadow_mode_and_on_a_muted_issue(bot):
 
 
 def test_the_certificate_of_redis_is_checked():
-    connection = keys.connect("rediss://127.0.0.1/0").connection_pool.make_connection()
+    connection = connect("rediss://127.0.0.1/0").connection_pool.make_connection()
     assert (connection.cert_reqs, connection.check_hostname) == (ssl.CERT_REQUIRED, True)
 
 

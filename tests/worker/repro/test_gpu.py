@@ -7,9 +7,8 @@ import pytest
 from classifier.issue import Issue
 from classifier.report import read_report
 from tests.support.deployment import KNOWNFIX
-from worker.repro.config import RunnerConfig
 from worker.repro.executor import execute
-from worker.repro.gpus import find_gpus
+from worker.repro.host import RunnerConfig, find_gpus
 from worker.repro.messages import Order, Progress, Script
 from worker.repro.orders import make_order, needs_gpu
 

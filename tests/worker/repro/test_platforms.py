@@ -10,8 +10,9 @@ from tests.worker.repro.hosts import status
 from tests.worker.repro.test_actions import play, with_workflow
 from tests.worker.repro.test_verdicts import knownfix
 from tests.worker.repro.toy import report
+from worker.repro.comment import differences
 from worker.repro.messages import Run
-from worker.repro.platforms import differences, reported_platform
+from worker.repro.orders import reported_platform
 
 A100 = "NVIDIA A100-SXM4-40GB"
 ON_A_MAC = f"I am on an Apple M1.\n\n{report()}"

@@ -20,13 +20,12 @@ from classifier.report import read_report
 from tests.support import programs
 from tests.support.deployment import KNOWNFIX
 from tests.worker.repro.toy import SCRIPT, WORKS, report, write_wheel
-from worker.repro.bisecting import find_change, next_release
-from worker.repro.config import RunnerConfig
+from worker.repro.comment import conclusion
 from worker.repro.environments import Environments
-from worker.repro.executor import execute
+from worker.repro.executor import execute, find_change, next_release
+from worker.repro.host import RunnerConfig
 from worker.repro.messages import Order, Run, Script
 from worker.repro.orders import make_order
-from worker.repro.wording import conclusion
 
 PYTHON = Path(sys.executable)
 

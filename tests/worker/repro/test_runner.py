@@ -10,7 +10,7 @@ from tests.support.service import Service
 from tests.worker.repro.hosts import RUNNERS, ask, lock, runner_url, running_runner, status, toy_project
 from tests.worker.repro.test_gpu import pretend_gpus
 from tests.worker.repro.toy import report
-from worker.repro.redis_keys import BOTS_OWN
+from worker.repro.messages import BOTS_OWN
 
 SLOW = "/knownfix repro 1.0 {}\n```python\nimport time\ntime.sleep(200)\n```"
 

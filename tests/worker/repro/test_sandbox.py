@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from tests.support import programs
-from worker.repro.config import RunnerConfig
+from worker.repro.host import RunnerConfig
 from worker.repro.sandbox import Outcome, sandbox_problem
 
 NOBODY = 65534

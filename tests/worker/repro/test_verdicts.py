@@ -10,13 +10,13 @@ from classifier.issue import Issue
 from classifier.report import read_report
 from tests.support.deployment import KNOWNFIX
 from tests.worker.repro.toy import report
-from worker.repro.config import RunnerConfig
+from worker.repro.comment import outcome
 from worker.repro.executor import execute
+from worker.repro.host import RunnerConfig
 from worker.repro.messages import Script
 from worker.repro.orders import make_order
 from worker.repro.sandbox import Outcome
 from worker.repro.verdicts import judge
-from worker.repro.wording import outcome
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 

@@ -6,14 +6,14 @@ from sqlalchemy import select
 
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
-from knowledge.storage.jobs import Job, jobs
 from knowledge.storage.repositories import find_by_github_id, update_repository
 from tests.support.databases import sqlite_in
 from tests.support.fake_github import FakeGitHub
 from worker.config import Config
 from worker.context import Context
-from worker.sync.jobs import sync_repository
-from worker.sync.reconcile import reconcile
+from worker.queue.jobs import Job, jobs
+from worker.sync.installations import reconcile
+from worker.sync.rounds import sync_repository
 from worker.sync.source import Source
 
 

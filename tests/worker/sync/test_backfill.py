@@ -11,9 +11,10 @@ from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
 from tests.support.fake_github.issue import PROJECT
-from worker.github.errors import RateLimitedError, RefusedError
+from worker.config import Timing
+from worker.github.api import RateLimitedError, RefusedError
 from worker.github.payloads import marker
-from worker.kinds import INDEX, TRAIN, TRIAGE
+from worker.queue.kinds import INDEX, TRAIN, TRIAGE
 from worker.sync.rounds import run_batch
 from worker.sync.source import RESERVE
 from worker.sync.state import LARGEST_PAGE, sync_state
@@ -172,11 +173,11 @@ def test_the_apps_own_labels_are_told_from_peoples(github, project, bot):
 def test_it_goes_newest_first_and_resumes_where_it_stopped(github, project, bot):
     add_issues(project, 2 * LARGEST_PAGE + 5)
 
-    assert run_batch(bot.source, length=timedelta()) == timedelta()
+    assert run_batch(bot.source, Timing(sync_batch=0)) == timedelta()
     assert min(bot.threads()) == LARGEST_PAGE + 6
     assert (sync_state(bot.repository).done, bot.repository.synced_at) == (LARGEST_PAGE, None)
     project.issues[2 * LARGEST_PAGE].delete()
-    while run_batch(bot.source, length=timedelta()) is not None:
+    while run_batch(bot.source, Timing(sync_batch=0)) is not None:
         pass
 
     assert bot.threads().keys() >= project.issues.keys()

@@ -11,7 +11,7 @@ from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from knowledge.threads.releases import load_releases
 from tests.worker.sync.test_backfill import GUIDE
-from worker.kinds import TRIAGE
+from worker.queue.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY
 from worker.sync.source import RESERVE
 from worker.sync.state import sync_state

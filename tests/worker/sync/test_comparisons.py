@@ -1,5 +1,5 @@
 from knowledge.threads.releases import load_comparisons
-from worker.sync.comparisons import compare_with_releases
+from worker.sync.releases import compare_with_releases
 
 
 def compare(bot):

@@ -12,9 +12,9 @@ from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues, iter_issues, save_issues
 from knowledge.storage.repositories import find_by_name, list_repositories
 from tests.worker.sync.test_backfill import add_issues
-from worker.github.errors import UnavailableError
-from worker.kinds import SYNC, TRIAGE
-from worker.sync.by_token import sync_by_token
+from worker.github.api import UnavailableError
+from worker.queue.kinds import SYNC, TRIAGE
+from worker.sync.rounds import sync_by_token
 
 
 @pytest.fixture

@@ -5,15 +5,15 @@ from datetime import timedelta
 
 import pytest
 
-from knowledge.storage.actions import actions
 from knowledge.storage.columns import now
 from knowledge.storage.issues import save_issues
-from knowledge.storage.jobs import prune, troubled_jobs
 from knowledge.storage.repositories import update_repository
 from tests.support.fake_github.issue import Event
 from tests.support.reports import ANSWERED, SHARDS, UNKNOWN, traceback
-from worker import kinds
+from worker.actions.log import actions
 from worker.github.payloads import marker
+from worker.queue import kinds
+from worker.queue.jobs import prune, troubled_jobs
 from worker.sync.state import Pace, sync_state
 
 

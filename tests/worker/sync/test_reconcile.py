@@ -3,7 +3,7 @@ import pytest
 from knowledge.storage.repositories import list_repositories
 from worker.config import Config
 from worker.context import Context
-from worker.github.errors import UnavailableError
+from worker.github.api import UnavailableError
 
 
 def active(bot):

@@ -12,8 +12,8 @@ from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
 from tests.worker.sync.test_backfill import GUIDE, add_issues, is_page_of_threads
 from tests.worker.sync.test_catch_up import rewind
-from worker.github.errors import RateLimitedError, UnavailableError
-from worker.kinds import TRIAGE
+from worker.github.api import RateLimitedError, UnavailableError
+from worker.queue.kinds import TRIAGE
 
 
 def asks_for(text):

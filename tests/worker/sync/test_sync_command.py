@@ -10,7 +10,7 @@ from knowledge.progress import no_progress
 from knowledge.storage.issues import count_issues
 from worker.config import Config
 from worker.context import Context
-from worker.sync.by_token import sync_by_token
+from worker.sync.rounds import sync_by_token
 
 KNOWNFIX = Path(sys.executable).with_name("knownfix")
 

@@ -1,0 +1,129 @@
+"""The commands that look after what is stored: `import`, `sync`, `migrate`, `backup` and `forget`."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.cli.terminal import (
+    CommandError,
+    RepoArgument,
+    RepoOption,
+    printable,
+    show_progress,
+    stored_repository,
+)
+
+
+def import_history(
+    repo: RepoOption,
+    file: Annotated[
+        str | None, typer.Argument(help="Issues as JSON or JSON Lines; - is standard input.")
+    ] = None,
+    docs: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="A checkout with the README, FAQ and docs."),
+    ] = None,
+) -> None:
+    """Store a repository's history, index it and train on it. Without FILE, does so for what is stored."""
+    from classifier.issue_files import read_issues
+    from knowledge.learning import learn
+    from knowledge.storage.issues import count_issues
+    from knowledge.storage.repositories import ensure_by_name
+    from worker.context import Context
+    from worker.sync.imports import merge_export
+
+    issues = read_issues(file, as_history=True) if file else []
+    context = Context()
+    if file is None and docs is None:
+        stored_repository(context, repo)
+    with context.engine.begin() as connection:
+        repository = ensure_by_name(connection, repo)
+        merged = merge_export(connection, repository, issues)
+        stored = count_issues(connection, repository.id)
+    if docs:
+        from knowledge.docs.index import import_docs
+
+        print(f"Read {import_docs(context.engine, repository, docs):,} pages of docs.")
+    with show_progress() as progress:
+        learn(context.engine, repository.id, context.embedder, progress)
+    if file:
+        read = f"Read {len(issues):,} issues, {merged.changed:,} new or changed."
+        print(f"{read} {repository.name} has {stored:,}.")
+    if merged.outdated:
+        print(f"Left out {merged.outdated:,}: the stored history is newer than the file.")
+
+
+def sync(repo: RepoArgument) -> None:
+    """Read a repository's history from GitHub with the token in GITHUB_TOKEN, index it and train on it."""
+    token = os.environ.get("GITHUB_TOKEN", "").strip()
+    if not (token.isascii() and token.isprintable() and token):
+        raise CommandError("set GITHUB_TOKEN to a token that can read the repository")
+
+    from knowledge.learning import learn
+    from knowledge.storage.issues import count_issues
+    from worker.context import Context
+    from worker.github.api import GitHubError, RefusedError
+    from worker.sync.rounds import sync_by_token
+
+    context = Context()
+    with show_progress() as progress:
+        try:
+            repository = sync_by_token(context, repo, token, progress, _tell)
+        except GitHubError as error:
+            if isinstance(error, RefusedError) and error.is_gone:
+                raise CommandError(f"{repo} does not exist, or GITHUB_TOKEN cannot read it") from error
+            raise CommandError(f"{printable(str(error))}. What was read is kept.") from error
+        if repository.sync_error:
+            _tell(repository.sync_error)
+        learn(context.engine, repository.id, context.embedder, progress)
+    with context.engine.connect() as connection:
+        print(f"{repository.name} now has {count_issues(connection, repository.id):,} issues.")
+
+
+def migrate() -> None:
+    """Create the database's tables, or bring them up to this version. Every command does so when needed."""
+    from worker.context import Context
+
+    print(f"The {Context().engine.dialect.name} database is up to date.")
+
+
+def backup(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> None:
+    """Copy the embedded database and its keys, also while the service runs."""
+    from knowledge.storage.database import copy_sqlite
+    from worker.config import DATABASE_FILE, SECRET_FILES
+    from worker.context import Context
+
+    context = Context()
+    if not context.config.database_url and not (context.config.home_folder() / DATABASE_FILE).exists():
+        raise CommandError(
+            f"there is no database in {context.config.home}; set KNOWNFIX_HOME as the service has it"
+        )
+    if context.engine.dialect.name != "sqlite":
+        raise CommandError("back PostgreSQL up with pg_dump")
+    folder.mkdir(mode=0o700, parents=True)
+    copy_sqlite(context.engine, folder / DATABASE_FILE)
+    for path in context.config.home_folder().iterdir():
+        if path.name in SECRET_FILES:
+            shutil.copy(path, folder)
+    print(f"Backed up. To restore, start the service with KNOWNFIX_HOME={folder}")
+
+
+def forget(repo: RepoArgument) -> None:
+    """Erase everything that is stored about a repository."""
+    from worker.context import Context
+    from worker.sync.installations import forget_repository
+
+    context = Context()
+    repository = stored_repository(context, repo)
+    forget_repository(context.engine, repository)
+    print(f"{repository.name} is erased.")
+    if repository.active:
+        print("The App is still installed on it, and will read it afresh unless you uninstall it.")
+
+
+def _tell(news: str) -> None:
+    print(printable(news), file=sys.stderr)

@@ -1,0 +1,174 @@
+"""
+The long computations on a history: indexing, training, and the dashboard's backtest and backlog.
+
+Each imports what it needs when it runs, so that the webhook starts without the numerical libraries.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pkgutil import resolve_name
+from tempfile import TemporaryFile
+from typing import Literal
+
+from pydantic import TypeAdapter
+from sqlalchemy import Column, Connection, Table, Text, select
+
+from classifier.text.secrets import mask_secrets
+from knowledge.storage.columns import Moment, metadata, now, owner
+from knowledge.storage.database import upsert
+from knowledge.storage.repositories import list_repositories, repositories
+from worker.context import Context
+from worker.queue.jobs import Job, enqueue, is_unfinished, retry_parked
+from worker.queue.kinds import REPORT
+from worker.queue.running import check_still_wanted
+
+# The latest backtest and backlog sweep of each repository, which take too long to make for a page.
+saved_reports = Table(
+    "studies",
+    metadata,
+    owner(),
+    Column("kind", Text, primary_key=True),
+    Column("made_at", Moment, nullable=False),
+    Column("content", Text, nullable=False),  # a backtest's page; a sweep's JSON
+)
+
+ReportKind = Literal["backlog", "backtest"]
+
+# Short enough that other repositories, and a shutdown, wait seconds.
+INDEX_BATCH = 256
+
+NICENESS = 10
+# Not `-m`, under which this module would be loaded twice.
+_ENTRY = f"from {__name__} import _work_for_parent; _work_for_parent()"
+CHECK_SECONDS = 0.2
+ERROR_TAIL_CHARACTERS = 500
+
+
+@dataclass(frozen=True, slots=True)
+class SavedReport:
+    made_at: datetime
+    content: str
+
+
+def load_report(connection: Connection, repository_id: int, kind: ReportKind) -> SavedReport | None:
+    query = select(saved_reports.c.made_at, saved_reports.c.content).filter_by(
+        repository_id=repository_id, kind=kind
+    )
+    return next((SavedReport(*row) for row in connection.execute(query)), None)
+
+
+def drop_reports(connection: Connection, repository_id: int) -> None:
+    connection.execute(saved_reports.delete().filter_by(repository_id=repository_id))
+
+
+def request_report(connection: Connection, repository_id: int, kind: ReportKind) -> None:
+    """The service's job, not the repository's, so that it also runs where the App is not installed."""
+    payload = {"repository": repository_id, "kind": kind}
+    name = _report_job(repository_id, kind)
+    retry_parked(connection, f"{REPORT.name}:{name}")  # a person asks, and should not wait out its rest
+    enqueue(connection, REPORT, name, payload, lane=REPORT.name, again=True)
+
+
+def index(context: Context, job: Job) -> timedelta | None:
+    from knowledge.docs.index import index_docs
+    from knowledge.search.indexing import index_pending
+
+    repository_id = context.repository(job.repository_id).id
+    remaining = index_pending(context.engine, repository_id, context.embedder, INDEX_BATCH)
+    remaining = remaining or index_docs(context.engine, repository_id, context.embedder, INDEX_BATCH)
+    return timedelta() if remaining else None
+
+
+def train(context: Context, job: Job) -> timedelta | None:
+    if (more_to_index := index(context, job)) is not None:
+        return more_to_index
+    run_in_subprocess(context, train_models, context.repository(job.repository_id).id)
+    return None
+
+
+def train_models(context: Context, repository_id: int) -> None:
+    from knowledge.learning import learn
+
+    learn(context.engine, repository_id, context.embedder)
+
+
+def make_report(context: Context, job: Job) -> None:
+    with context.engine.connect() as connection:
+        unless_forgotten = list_repositories(connection, repositories.c.id == job.payload["repository"])
+    for repository in unless_forgotten:
+        run_in_subprocess(context, backtest if job.payload["kind"] == "backtest" else sweep, repository.id)
+
+
+def backtest(context: Context, repository_id: int) -> None:
+    from knowledge.reports.backtest import run_backtest
+    from knowledge.reports.backtest_page import render_html
+
+    page = render_html(run_backtest(context.library.history(context.repository(repository_id))))
+    with context.engine.begin() as connection:
+        _save_report(connection, repository_id, "backtest", page)
+
+
+def sweep(context: Context, repository_id: int) -> None:
+    from knowledge.reports.backlog import Backlog, sweep_backlog
+
+    backlog = sweep_backlog(context.library.history(context.repository(repository_id)))
+    with context.engine.begin() as connection:
+        _save_report(connection, repository_id, "backlog", TypeAdapter(Backlog).dump_json(backlog).decode())
+
+
+def run_in_subprocess(context: Context, work: Callable[[Context, int], None], repository_id: int) -> None:
+    """It neither stalls our threads nor leaves memory behind, and ends with its job or with this process."""
+    settings = {"DATABASE_URL": context.config.database_address(), "KNOWNFIX_EMBEDDER": context.embedder.tag}
+    with (
+        TemporaryFile("w+", errors="replace") as errors,
+        subprocess.Popen(
+            [sys.executable, "-P", "-c", _ENTRY, f"{work.__module__}:{work.__name__}", str(repository_id)],
+            env=os.environ | settings,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,  # or Ctrl-C would count as the job's failure
+        ) as process,
+    ):
+        try:
+            while process.poll() is None:
+                check_still_wanted()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(CHECK_SECONDS)
+        finally:
+            process.kill()
+        if process.returncode:
+            errors.seek(0)
+            tail = mask_secrets(errors.read())[-ERROR_TAIL_CHARACTERS:]
+            raise RuntimeError(f"{work.__name__} ended with status {process.returncode}: {tail}")
+
+
+def is_report_underway(connection: Connection, repository_id: int, kind: ReportKind) -> bool:
+    return is_unfinished(connection, REPORT, _report_job(repository_id, kind))
+
+
+def _save_report(connection: Connection, repository_id: int, kind: ReportKind, content: str) -> None:
+    row = {"repository_id": repository_id, "kind": kind, "made_at": now(), "content": content}
+    upsert(connection, saved_reports, [row])
+
+
+def _report_job(repository_id: int, kind: ReportKind) -> str:
+    return f"{kind}:{repository_id}"
+
+
+def _exit_with_parent() -> None:
+    """Nothing is ever written to standard input, which ends when the parent does, even by SIGKILL."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _work_for_parent() -> None:
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    os.nice(NICENESS)
+    resolve_name(sys.argv[1])(Context(), int(sys.argv[2]))

@@ -1,0 +1,235 @@
+"""Deciding on a stored issue, and logging the comment and labels that follow."""
+
+import logging
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from uuid import uuid4
+
+from sqlalchemy import Connection
+
+from classifier.issue import Issue
+from classifier.text.secrets import mask_secrets
+from knowledge.decision import Triage
+from knowledge.settings import Settings, settings_of
+from knowledge.storage.columns import now
+from knowledge.storage.decisions import Decision, load_decision, save_decision
+from knowledge.storage.issues import changed_since, load_issue, load_issues
+from knowledge.storage.repositories import Repository, lock_repository
+from knowledge.storage.verdicts import Intention
+from knowledge.triage import triage
+from worker.actions.action import Action, CommandComment, command_key, record
+from worker.actions.comments import SetComment
+from worker.actions.issues import AddLabels
+from worker.actions.log import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed
+from worker.actions.restraint import COMMENTS_ARE_OFF, is_stale, reason_to_stay_out
+from worker.answers.verifying import verify
+from worker.context import Context, refresh_labels, refresh_settings
+from worker.github.api import GitHubError
+from worker.queue.jobs import Job
+from worker.queue.kinds import request_triage
+
+log = logging.getLogger(__name__)
+
+# Per author and hour. Every write counts, or one reporter's edits could use up the repository's share.
+COMMENTS_PER_HOUR = 10
+WRITES_PER_HOUR = 30
+# News from GitHub can lead to another thread, which must be verified in turn.
+MAX_ROUNDS = 3
+
+
+def triage_issue(context: Context, job: Job) -> None:
+    repository = refresh_settings(context, context.repository(job.repository_id))
+    if settings_of(repository).mode != "off":
+        answer(context, repository, job.payload["number"])
+
+
+def answer(
+    context: Context, repository: Repository, number: int, command: CommandComment | None = None
+) -> Decision | None:
+    """A maintainer's command outranks shadow mode, skip lists and limits."""
+    settings, asked = settings_of(repository), command is not None
+    with context.engine.begin() as connection:
+        issue = load_issue(connection, repository.id, number)
+        if not issue or (not asked and stays_out(connection, repository, issue)):
+            return None
+        earlier = load_decision(connection, repository.id, number)
+    is_wanted = asked or bool(earlier and earlier.asked)
+
+    if repository.label_names is None:
+        with suppress(GitHubError):
+            refresh_labels(context, repository)
+        repository = context.repository(repository.id)
+    history = context.library.history(repository)
+    for _ in range(MAX_ROUNDS):
+        revision = context.repository(repository.id).revision
+        result = triage(issue, history, settings, asked=is_wanted)
+        if not verify(context, history, result):
+            break
+
+    with context.engine.begin() as connection:
+        # While we thought, the issue may have been deleted, closed or edited, and so may those that we cite.
+        lock_repository(connection, repository.id)
+        current = load_issue(connection, repository.id, number)
+        if not current or (not asked and stays_out(connection, repository, current)):
+            return None
+        cited = decision_of(issue, result, "commented").named_issues
+        is_edited = (current.title, current.body) != (issue.title, issue.body)
+        if not asked and (is_edited or changed_since(connection, repository.id, cited, revision)):
+            request_triage(connection, repository.id, current)
+            return None
+        _Case(repository, settings, issue, number, command).act_on(connection, result)
+        decision = load_decision(connection, repository.id, number)
+    log.info("%s#%d: %s", repository.name, number, decision and decision.verdict)
+    return decision
+
+
+def stays_out(connection: Connection, repository: Repository, issue: Issue) -> bool:
+    if reason := reason_to_stay_out(connection, repository, issue):
+        skip(connection, repository, issue, reason)
+        return True
+    settings, earlier = settings_of(repository), load_decision(connection, repository.id, issue.number or 0)
+    # A posted comment that we may not edit: the decision has to go on describing it.
+    may_edit = settings.mode == "live" and settings.comments.enabled
+    return bool(earlier and earlier.has_comment and not may_edit)
+
+
+def skip(
+    connection: Connection, repository: Repository, issue: Issue, reason: str, at: datetime | None = None
+) -> None:
+    """Record that we keep out of the issue, unless it has been decided on."""
+    number, title = issue.number or 0, mask_secrets(issue.title)
+    if not load_decision(connection, repository.id, number):
+        decision = Decision(number, title, "skipped", (reason,), at or now(), issue.author)
+        save_decision(connection, repository.id, decision)
+
+
+def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
+    error = result.report.error
+    linked = [*(fix.thread for fix in result.fixes if fix.thread), *result.related]
+    return Decision(
+        issue.number or 0,
+        result.report.title,
+        intended,
+        result.reasons,
+        author=issue.author,
+        error=error.headline if error else None,
+        fingerprint=error.fingerprint if error else None,
+        comment=result.comment,
+        suggestions=result.suggestions,
+        named_issues=tuple(other.number for other in linked if not other.repository),
+        missing=tuple(fact.name for fact in result.missing),
+        notes=result.notes,
+    )
+
+
+def _last_body(versions: list[LoggedAction]) -> str | None:
+    return SetComment.model_validate_json(versions[-1].payload).body if versions else None
+
+
+def reconsider_waiting(connection: Connection, repository: Repository) -> None:
+    """A comment that is not posted yet may quote what has just been deleted, or called wrong."""
+    waiting = list_actions(connection, repository_id=repository.id, slot=ANSWER_SLOT, state="pending")
+    for issue in load_issues(connection, repository.id, {action.number or 0 for action in waiting}).values():
+        request_triage(connection, repository.id, issue)
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    repository: Repository
+    settings: Settings
+    issue: Issue
+    number: int
+    command: CommandComment | None
+
+    @property
+    def asked(self) -> bool:
+        return self.command is not None
+
+    @property
+    def shadow(self) -> bool:
+        return self.settings.mode == "shadow" and not self.asked
+
+    def act_on(self, connection: Connection, result: Triage) -> None:
+        earlier = load_decision(connection, self.repository.id, self.number)
+        intended, held_because = self._comment(connection, result, earlier)
+        decision = replace(
+            decision_of(self.issue, result, intended),
+            reasons=result.reasons + held_because,
+            labels=self._label(connection, result.labels, earlier),
+            asked=self.asked or bool(earlier and earlier.asked),
+        )
+        if earlier:
+            decision = replace(decision, decided_at=earlier.decided_at, revised_at=now())
+        if earlier and earlier.suggestions == decision.suggestions:
+            decision = replace(
+                decision,
+                approved_by=earlier.approved_by,
+                rejected_by=earlier.rejected_by,
+                revised_at=earlier.revised_at,
+                called_right_at=earlier.called_right_at,
+            )
+        save_decision(connection, self.repository.id, decision)
+
+    def _comment(
+        self, connection: Connection, result: Triage, earlier: Decision | None
+    ) -> tuple[Intention, tuple[str, ...]]:
+        body, error = result.comment, result.report.error
+        if body and not (self.asked or self.settings.comments.enabled):
+            return "held", (COMMENTS_ARE_OFF,)
+        before = _last_body(self._standing(connection, slot=ANSWER_SLOT))
+        limit = WRITES_PER_HOUR if before else COMMENTS_PER_HOUR
+        if body and body != before and self._floods(connection, SetComment, limit):
+            if before:  # it no longer fits
+                self._record(connection, SetComment(number=self.number, slot=ANSWER_SLOT, body=None))
+            return "held", ("Its author has had as many comments as one hour allows.",)
+        is_behind = earlier and earlier.verdict in ("refused", "outdated", "not withdrawn")
+        if body != before or is_behind or (body and self.asked):
+            comment = SetComment(
+                number=self.number,
+                slot=ANSWER_SLOT,
+                body=body,
+                even_if_deleted=self.asked,
+                suggestions=result.suggestions,
+                fingerprint=error.fingerprint if error else None,
+            )
+            self._record(connection, comment)
+        return ("silent" if not body else "shadow" if self.shadow else "commented"), ()
+
+    def _label(
+        self, connection: Connection, labels: tuple[str, ...], earlier: Decision | None
+    ) -> tuple[str, ...]:
+        """Every label that we have decided to give the issue."""
+        logged = self._standing(connection, kind=AddLabels.__name__)
+        additions = (AddLabels.model_validate_json(action.payload) for action in logged)
+        given = tuple(name for addition in additions if not addition.asked for name in addition.labels)
+        new = tuple(name for name in labels if self.asked or name not in given)
+        is_allowed = self.settings.labels.enabled and (self.asked or not is_stale(earlier))
+        if new and is_allowed and not self._floods(connection, AddLabels, WRITES_PER_HOUR):
+            self._record(connection, AddLabels(number=self.number, labels=new))
+            given += new
+        return tuple(dict.fromkeys(given))
+
+    def _standing(self, connection: Connection, **equal: str) -> list[LoggedAction]:
+        """The issue's writes that were made or will be; in shadow mode, also those that would have been."""
+        states = ("done", "pending", "shadow") if self.shadow else ("done", "pending")
+        return list_actions(
+            connection,
+            actions.c.state.in_(states),
+            repository_id=self.repository.id,
+            number=self.number,
+            **equal,
+        )
+
+    def _floods(self, connection: Connection, kind: type[Action], limit: int) -> bool:
+        if self.asked or not self.issue.author:
+            return False
+        since = now() - timedelta(hours=1)
+        return writes_addressed(connection, self.issue.author, kind.__name__, since) >= limit
+
+    def _record(self, connection: Connection, action: Action) -> None:
+        # Logged in one transaction with the decision, which is what keeps a repeat from logging it again.
+        key = (command_key(self.command.id) if self.command else f"triage:{self.number}:") + uuid4().hex
+        action = action.model_copy(update={"command": self.command})
+        addressee = None if self.asked else self.issue.author or ""
+        record(connection, self.repository, key, action, shadow=self.shadow, addressee=addressee)

@@ -1,1 +1,0 @@
-"""Sending the weekly digest, once."""

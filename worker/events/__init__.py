@@ -1,1 +1,0 @@
-"""What each webhook event means for what we store and do."""

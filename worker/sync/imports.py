@@ -1,0 +1,204 @@
+"""Imported histories: merging an exported file, and making sure that it is this repository's."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, func, select
+
+from classifier.issue import Issue
+from classifier.issue_files import UnreadableInputError
+from classifier.links import repository_of
+from knowledge.storage.columns import LONG_AGO
+from knowledge.storage.issues import issues, load_issues, save_issues
+from knowledge.storage.repositories import Repository, ensure_by_github_id, lock_repository, update_repository
+from worker.actions.log import end_actions
+from worker.github.api import UnavailableError
+from worker.sync.source import Source, retry_each
+from worker.sync.state import MAX_FAILURES_IN_A_ROW, sync_state
+from worker.sync.threads import is_our_name
+from worker.threads import merge_threads
+
+# Enough stored threads to tell whose history it is.
+_ISSUES_COMPARED = 200
+
+_ISSUES_ASKED_ABOUT = 15
+_OF_THE_INSTALLATION = ("url", "installation_id", "private", "active", "added_at", "starts_in_shadow")
+
+
+@dataclass(frozen=True, slots=True)
+class Merged:
+    changed: int
+    outdated: int  # left out, because the history is known to be newer
+
+
+def merge_export(connection: Connection, repository: Repository, export: Sequence[Issue]) -> Merged:
+    """An older file never brings back what has been edited out or deleted since."""
+    lock_repository(connection, repository.id)
+    own = issues.c.repository_id == repository.id
+    newest = connection.scalars(
+        select(issues.c.number).where(own).order_by(-issues.c.number).limit(_ISSUES_COMPARED)
+    )
+    numbers = newest.all()
+    stored = load_issues(connection, repository.id, {*numbers, *(issue.number or 0 for issue in export)})
+    _check_same_repository(repository, stored, export)
+
+    # The file says nowhere when it was made, but that was no earlier than the last thing in it.
+    made_at = max(map(_last_change, export), default=LONG_AGO)
+    reaches_as_far = made_at >= (
+        connection.scalar(select(func.max(issues.c.active_at)).where(own)) or made_at
+    )
+    is_before_sync = bool(repository.synced_at and made_at <= repository.synced_at)
+
+    def is_current(news: Issue) -> bool:
+        if not (known := stored.get(news.number or 0)):
+            # A sync reads everything, so a gap is an issue that GitHub no longer has.
+            return not (is_before_sync and (news.number or 0) < max(numbers, default=0))
+        changed, known_until = _last_change(news), _last_change(known)
+        if changed <= known_until and _predates_a_removal(news, known):
+            return False
+        if known.updated_at:
+            is_later = made_at > known_until or (news.updated_at is not None and changed == known_until)
+            return is_later and not is_before_sync
+        return reaches_as_far or changed > known_until
+
+    different = [issue for issue in export if issue != stored.get(issue.number or 0)]
+    current = [_locked_as_before(news, stored) for news in different if is_current(news)]
+    revision = connection.scalar(select(func.max(issues.c.revision)).where(own)) or 0
+    if not repository.github_id:  # no sync will tell of deleted comments
+        shortened = [_without_deleted(stored[news.number], news) for news in current if news.number in stored]
+        save_issues(connection, repository.id, shortened)
+    merge_threads(connection, repository.id, current)
+    changed = connection.execute(select(func.count()).where(own, issues.c.revision > revision)).scalar_one()
+    return Merged(changed, len(different) - len(current))
+
+
+def set_aside_foreign_history(source: Source) -> tuple[Repository, str] | None:
+    """
+    Give another repository's threads a name of their own, before the backfill overwrites and deletes them.
+
+    Returns the repository, which then starts empty under a new id, and what to tell the operator.
+    """
+    repository, state = source.repository, sync_state(source.repository)
+    if state.started_at or state.audited_at or not _is_foreign(replace(source, retries=True)):
+        return None
+    name = f"{repository.name}-imported-{repository.id}"
+    with source.engine.begin() as connection:
+        pending = {"repository_id": repository.id, "state": "pending"}
+        end_actions(connection, "skipped", "It rests on another repository's history.", **pending)
+        detached = {"github_id": None, "installation_id": None, "active": False, "private": True}
+        update_repository(connection, repository.id, name=name, lookup_name=name.lower(), **detached)
+        fresh = ensure_by_github_id(connection, repository.github_id or 0, repository.name)
+        inherited = {column: getattr(repository, column) for column in _OF_THE_INSTALLATION}
+        fresh = update_repository(connection, fresh.id, **inherited)
+    return (
+        fresh,
+        f"The issues imported as {repository.name} are not that repository's. They are kept as {name}.",
+    )
+
+
+def _predates_a_removal(news: Issue, known: Issue) -> bool:
+    """It shows a comment as never edited, or not hidden, that is known to be. `gh` dates neither."""
+    stored = {comment.id: comment for comment in known.comments if comment.id}
+    return any(
+        (then.edited is False and now.edited) or (then.hidden is False and now.hidden)
+        for then in news.comments
+        if (now := stored.get(then.id or 0)) and now.body != then.body
+    )
+
+
+def _locked_as_before(news: Issue, stored: Mapping[int, Issue]) -> Issue:
+    """`gh` does not export that a thread is locked as spam."""
+    known = stored.get(news.number or 0, news)
+    return replace(news, lock_reason=news.lock_reason or known.lock_reason)
+
+
+def _without_deleted(known: Issue, news: Issue) -> Issue:
+    """A file may stop short of a thread's end, but it skips no comment."""
+    listed = {comment.id for comment in news.comments if comment.id}
+    last = max(listed, default=0)
+    return replace(
+        known, comments=tuple(c for c in known.comments if not c.id or c.id in listed or c.id > last)
+    )
+
+
+def _last_change(issue: Issue) -> datetime:
+    times = [issue.created_at, issue.updated_at, issue.closed_at]
+    times += [time for comment in issue.comments for time in (comment.created_at, comment.updated_at)]
+    return max(filter(None, times), default=LONG_AGO)
+
+
+def _check_same_repository(
+    repository: Repository, stored: Mapping[int, Issue], export: Sequence[Issue]
+) -> None:
+    """A first import may go under any name. Another name is a rename if both hold the very same issue."""
+    if not (stored or repository.github_id):
+        return
+    known = set(map(_identity, stored.values()))
+    same = [issue for issue in export if issue.created_at and _identity(issue) in known]
+    homes = _homes(stored.values())
+    if repository.github_id or not homes:
+        homes.add(repository.name.lower())
+    if foreign := _homes(export) - homes - _homes(same):
+        raise UnreadableInputError(
+            f"the file holds issues of {min(foreign)}, but {repository.name} holds those of {min(homes)}."
+            f" Nothing was imported: give another --repo, or run `knownfix forget {repository.name}` first"
+        )
+
+
+def _identity(issue: Issue) -> object:
+    return issue.number, issue.created_at, issue.title
+
+
+def _homes(threads: Iterable[Issue]) -> set[str]:
+    addresses = (issue.url or next((comment.url for comment in issue.comments), None) for issue in threads)
+    return {name.lower() for name in map(repository_of, addresses) if name}
+
+
+def _is_foreign(source: Source) -> bool:
+    sample = _sample(source)
+    if not sample:
+        return False
+    described = source.query("hasIssuesEnabled createdAt")
+    if not described["hasIssuesEnabled"]:
+        return False  # nothing is read or deleted then, and each round asks again
+    found: dict[int, Any] = {}
+    unread = retry_each(sample, lambda number: found.update(source.ask_about([number], "title createdAt")))
+    if not found and len(unread) > MAX_FAILURES_IN_A_ROW:
+        raise UnavailableError("GitHub answered for none of the imported issues")
+    if known := {number: node for number, node in found.items() if node}:
+        same = [sample[number] for number, node in known.items() if _is_same(sample[number], node)]
+        if 2 * len(same) < len(known):
+            return True
+        _note_former_names(source, same)
+        return False
+    founded = datetime.fromisoformat(described["createdAt"])
+    homes = _homes(issue for issue in sample.values() if (issue.created_at or founded) >= founded)
+    return not any(is_our_name(source, home) for home in homes)
+
+
+def _note_former_names(source: Source, own: Sequence[Issue]) -> None:
+    """GitHub redirects no name from another server, nor one that has been given out again."""
+    names = tuple(sorted(_homes(own)))
+    state = replace(sync_state(source.repository), former_names=names)
+    with source.engine.begin() as connection:
+        update_repository(connection, source.repository.id, sync_state=state.as_json())
+
+
+def _sample(source: Source) -> dict[int, Issue]:
+    """Spread over the history, leaving out what has been opened since the installation."""
+    repository = source.repository
+    query = select(issues.c.number).where(
+        issues.c.repository_id == repository.id, issues.c.thread.is_not(None)
+    )
+    if repository.active:
+        installed = repository.added_at.replace(microsecond=0)
+        query = query.where(issues.c.created_at.is_(None) | (issues.c.created_at < installed))
+    with source.engine.connect() as connection:
+        numbers = connection.scalars(query.order_by(issues.c.number)).all()
+        return load_issues(connection, repository.id, numbers[:: len(numbers) // _ISSUES_ASKED_ABOUT + 1])
+
+
+def _is_same(stored: Issue, found: Any) -> bool:
+    return stored.created_at == datetime.fromisoformat(found["createdAt"]) or stored.title == found["title"]
