@@ -11,7 +11,7 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 # Between them they use every library that pyproject.toml names.
 LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/classifier/test_inspect_command.py \
-	tests/knowledge/reports/test_weeks.py \
+	tests/knowledge/reports/test_digest_contents.py \
 	tests/knowledge/catalogue/test_own_entries.py tests/knowledge/test_settings.py \
 	tests/knowledge/labels/test_parts.py \
 	tests/knowledge/quoting/test_examples.py \

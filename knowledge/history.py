@@ -1,10 +1,11 @@
-"""One repository's stored knowledge, as triage reads it."""
+"""A repository's stored knowledge as triage reads it, and the cache that keeps its indexes in memory."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Self
 
 from sqlalchemy import Engine
@@ -19,11 +20,18 @@ from knowledge.search.indexing import tag_untagged
 from knowledge.storage.issues import load_issues
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons
 from knowledge.storage.repositories import Repository, find_by_name
+from knowledge.threads.past import Cutoff, as_it_stood
 from knowledge.threads.team import Team
 
+MAX_ISSUES_IN_MEMORY = 100_000
+# Label models and docs take memory however few issues a repository has.
+MAX_REPOSITORIES_IN_MEMORY = 32
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True)
 class History:
+    """One repository, now or at a cutoff. It reads team and lessons once, so take a new one for each job."""
+
     engine: Engine
     repository: Repository
     embedder: Embedder
@@ -31,29 +39,32 @@ class History:
     labeller: Labeller
     docs: DocIndex
     history_of: Callable[[Repository], "History"]
-    moment: datetime | None = None
+    cutoff: Cutoff | None = None
+
+    @property
+    def moment(self) -> datetime | None:
+        return self.cutoff.time if self.cutoff else None
 
     def as_of(self, moment: datetime | None) -> Self:
-        """For a replay: threads, lessons and releases as they stood at that time."""
-        return replace(self, moment=moment)
+        """With threads, lessons and releases as they stood at that time; with None, as they are."""
+        return replace(self, cutoff=Cutoff(moment) if moment else None)
 
     def threads(self, numbers: Iterable[int]) -> dict[int, Issue]:
         with self.engine.connect() as connection:
             stored = load_issues(connection, self.repository.id, numbers)
-        return {
-            number: as_it_stood(issue, self.moment)
-            for number, issue in stored.items()
-            if _is_past(issue.created_at, self.moment)
-        }
+        if not (cutoff := self.cutoff):
+            return stored
+        return {n: as_it_stood(thread, cutoff) for n, thread in stored.items() if cutoff.was_opened(thread)}
 
     def lessons(self, kind: LessonKind) -> list[Lesson]:
-        with self.engine.connect() as connection:
-            taught = load_lessons(connection, self.repository.id, kind)
-        return [lesson for lesson in taught if _is_past(lesson.taught_at, self.moment)]
+        if kind not in self._lessons:
+            with self.engine.connect() as connection:
+                self._lessons[kind] = load_lessons(connection, self.repository.id, kind)
+        cutoff = self.cutoff
+        return [lesson for lesson in self._lessons[kind] if not cutoff or cutoff.has_passed(lesson.taught_at)]
 
     def team(self) -> Team:
-        with self.engine.connect() as connection:
-            return load_team(connection, self.repository.id)
+        return self._team
 
     def siblings(self, names: Sequence[str]) -> list["History"]:
         """Those of the named repositories that may be shown in this one."""
@@ -71,29 +82,18 @@ class History:
             and not other.private
         ]
 
+    @cached_property
+    def _team(self) -> Team:
+        with self.engine.connect() as connection:
+            return load_team(connection, self.repository.id)
 
-def as_it_stood(issue: Issue, moment: datetime | None) -> Issue:
-    if moment is None:
-        return issue
-    issue = replace(issue, comments=tuple(c for c in issue.comments if _is_past(c.created_at, moment)))
-    if _is_past(issue.closed_at, moment):
-        return issue
-    return replace(
-        issue, state="open", state_reason=None, closed_at=None, duplicate_of=None, closed_by=None, closer=None
-    )
-
-
-def _is_past(time: datetime | None, moment: datetime | None) -> bool:
-    return time is None or moment is None or time <= moment
-
-
-MAX_ISSUES_IN_MEMORY = 100_000
-# Label models and docs take memory however few issues a repository has.
-MAX_REPOSITORIES_IN_MEMORY = 32
+    @cached_property
+    def _lessons(self) -> dict[LessonKind, list[Lesson]]:
+        return {}
 
 
 class Library:
-    """Thread-safe. The repositories used longest ago leave memory, and load again when they are needed."""
+    """Hands out histories, to any thread. Those used longest ago leave memory until they are needed again."""
 
     def __init__(self, engine: Engine, embedder_name: str, max_issues: int = MAX_ISSUES_IN_MEMORY) -> None:
         self.embedder = load_embedder(embedder_name)

@@ -18,7 +18,17 @@ _VOUCHED, _PRESUMED = "vouched team", "team"
 _FORMAT = "logins"
 
 
+def learn(engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress) -> None:
+    """Index what has changed, and train the team, the ranker and the label model."""
+    index_pending(engine, repository_id, embedder, progress=progress)
+    index_docs(engine, repository_id, embedder, progress=progress)
+    train_team(engine, repository_id)
+    train_ranker(engine, repository_id, embedder, progress=progress)
+    train_labels(engine, repository_id, embedder, progress=progress)
+
+
 def train_team(engine: Engine, repository_id: int) -> None:
+    """Infer the team and store it, so that no triage has to read the whole history."""
     with engine.connect() as connection:
         team = infer_team(iter_issues(connection, repository_id))
     with engine.begin() as connection:
@@ -29,16 +39,10 @@ def train_team(engine: Engine, repository_id: int) -> None:
 
 
 def load_team(connection: Connection, repository_id: int) -> Team:
+    """The inferred team, and those whose rights GitHub has confirmed."""
+
     def logins(kind: str) -> frozenset[str]:
         stored = load_model(connection, repository_id, kind, _FORMAT)
         return frozenset(stored["logins"].tolist()) if stored else frozenset()
 
     return Team(logins(_VOUCHED) | load_members(connection, repository_id), logins(_PRESUMED))
-
-
-def learn(engine: Engine, repository_id: int, embedder: Embedder, progress: Progress = no_progress) -> None:
-    index_pending(engine, repository_id, embedder, progress=progress)
-    index_docs(engine, repository_id, embedder, progress=progress)
-    train_team(engine, repository_id)
-    train_ranker(engine, repository_id, embedder, progress=progress)
-    train_labels(engine, repository_id, embedder, progress=progress)

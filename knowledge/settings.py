@@ -1,9 +1,10 @@
-"""A repository's `.github/knownfix.yml`."""
+"""A repository's `.github/knownfix.yml`. Run as a module, it prints docs/knownfix.schema.json."""
 
+import json
 import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import yaml
@@ -15,7 +16,7 @@ from knowledge.storage.repositories import Repository
 
 SETTINGS_PATH = ".github/knownfix.yml"
 MAX_SETTINGS_CHARACTERS = 256_000
-SWITCHES = ("comments", "labels", "digest", "repro")
+_SWITCHES = ("comments", "labels", "digest", "repro")
 _NEEDS_QUOTES = re.compile(r"[*@]|: [^:]*: ")
 _PLAINER = {"extra_forbidden": "no such setting", "model_type": "expected lines of `name: value`"}
 
@@ -161,9 +162,16 @@ def parse_settings(text: str) -> Settings:
         raise SettingsError(f"line {line}: {'.'.join(map(str, path)) or 'settings'}: {message}") from error
 
 
+def json_schema() -> dict[str, Any]:
+    schema = Settings.model_json_schema()
+    for name in _SWITCHES:
+        schema["properties"][name] = {"anyOf": [{"type": "boolean"}, schema["properties"][name]]}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
 def _as_section(name: str, value: object) -> object:
     """`labels: false` is short for `labels: {enabled: false}`."""
-    is_switch = name in SWITCHES and isinstance(value, str)
+    is_switch = name in _SWITCHES and isinstance(value, str)
     return {"enabled": value} if is_switch else value
 
 
@@ -201,3 +209,7 @@ def _empty(value: object, path: tuple[str | int, ...], line: int) -> object:
     if path == ("mode",) or path[1:] == ("enabled",) or "when" in path:
         raise SettingsError(f"line {line}: {'.'.join(map(str, path))}: give a value, or take the key out")
     return value
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.terminal import CommandError, RepoOption, show_progress, stored_repository
+from bot.cli.terminal import (
+    CommandError,
+    RepoOption,
+    SettingsOption,
+    read_settings,
+    show_progress,
+    stored_repository,
+)
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 
 if TYPE_CHECKING:
@@ -20,6 +27,7 @@ def backtest(
     raw_embedder: Annotated[
         str, typer.Option(metavar="MODEL", help="The model of the raw-embedding baseline.")
     ] = RAW_EMBEDDER,
+    settings_file: SettingsOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the JSON in place of the summary.")] = False,
 ) -> None:
     """Replay a stored history, and report in HTML and JSON what the bot would have done."""
@@ -27,12 +35,13 @@ def backtest(
     from knowledge.reports.backtest_page import render_html
     from worker.context import Context
 
+    settings = read_settings(settings_file) if settings_file else None
     context = Context()
     repository = stored_repository(context, repo)
     _make_writable(out)
     try:
         with show_progress() as progress:
-            result = run_backtest(context.library.history(repository), last, progress, raw_embedder)
+            result = run_backtest(context.library.history(repository), last, progress, raw_embedder, settings)
     except NothingToReplayError as error:
         raise CommandError(f"{error}; run `knownfix import` or `knownfix sync` first") from error
     name = f"backtest-{repository.name.replace('/', '-')}"

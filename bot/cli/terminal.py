@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,6 +14,7 @@ from classifier.text.secrets import mask_secrets
 from knowledge.progress import Progress
 
 if TYPE_CHECKING:
+    from knowledge.settings import Settings
     from knowledge.storage.repositories import Repository
     from worker.context import Context
 
@@ -35,6 +37,10 @@ File = Annotated[
 AsJson = Annotated[bool, typer.Option("--json", help="Print one line of JSON per issue.")]
 REPO_OPTION = typer.Option("--repo", metavar="OWNER/NAME", help="The repository.", callback=repository_name)
 RepoOption = Annotated[str, REPO_OPTION]
+SettingsOption = Annotated[
+    Path | None,
+    typer.Option("--settings", metavar="FILE", help="A settings file to use in place of the repository's."),
+]
 RepoArgument = Annotated[str, typer.Argument(metavar="OWNER/NAME", callback=repository_name)]
 
 
@@ -45,6 +51,16 @@ def stored_repository(context: "Context", name: str) -> "Repository":
         if repository := find_by_name(connection, name):
             return repository
     raise CommandError(f"nothing is stored for {name}; run `knownfix import` or `knownfix sync` first")
+
+
+def read_settings(path: Path) -> "Settings":
+    from classifier.issue_files import read_text
+    from knowledge.settings import SettingsError, parse_settings
+
+    try:
+        return parse_settings(read_text(str(path), str(path)))
+    except SettingsError as error:
+        raise CommandError(f"{path}: {error}") from error
 
 
 def print_json(value: object) -> None:

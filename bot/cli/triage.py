@@ -1,38 +1,54 @@
 """`knownfix triage`"""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from bot.cli.terminal import REPO_OPTION, AsJson, File, print_json, show_progress, stored_repository
+import typer
+
+from bot.cli.terminal import (
+    REPO_OPTION,
+    AsJson,
+    CommandError,
+    File,
+    SettingsOption,
+    print_json,
+    read_settings,
+    show_progress,
+    stored_repository,
+)
+from knowledge.progress import Progress
 
 if TYPE_CHECKING:
+    from classifier.issue import Issue
     from knowledge.decision import Triage
+    from knowledge.settings import Settings
 
 LONG_RUN = 50
 
 
-def triage(file: File, repo: Annotated[str | None, REPO_OPTION] = None, as_json: AsJson = False) -> None:
+def triage(
+    file: File,
+    repo: Annotated[str | None, REPO_OPTION] = None,
+    replay: Annotated[
+        bool,
+        typer.Option("--replay", help="Read each issue as it was opened, with the history as it stood then."),
+    ] = False,
+    settings_file: SettingsOption = None,
+    as_json: AsJson = False,
+) -> None:
     """Decide what to say about reports. Stores and posts nothing."""
     from classifier.issue_files import read_issues
-    from knowledge.settings import Settings, settings_of
-    from knowledge.triage import triage as decide
 
+    if replay and not repo:
+        raise CommandError("--replay needs a history to replay against; give --repo OWNER/NAME")
+    settings = read_settings(settings_file) if settings_file else None
     issues = read_issues(file)
-    history, settings = None, Settings()
     with show_progress() as progress:
-        if repo:
-            from knowledge.docs.index import index_docs
-            from knowledge.search.indexing import index_pending
-            from worker.context import Context
-
-            context = Context()
-            repository = stored_repository(context, repo)
-            # After a change of embedder, the index would be nearly empty.
-            index_pending(context.engine, repository.id, context.embedder, progress=progress)
-            index_docs(context.engine, repository.id, context.embedder, progress=progress)
-            history, settings = context.library.history(repository), settings_of(repository)
+        decide = _decider(repo, settings, progress, replay=replay)
         for done, issue in enumerate(issues, 1):
-            decision = decide(issue, history, settings)
+            decision = decide(issue)
             if as_json:
                 print_json({"number": issue.number} | _as_json(decision))
             else:
@@ -42,6 +58,29 @@ def triage(file: File, repo: Annotated[str | None, REPO_OPTION] = None, as_json:
             # On a terminal the results themselves show the progress.
             if len(issues) > LONG_RUN and not sys.stdout.isatty():
                 progress("Triaging", done, len(issues))
+
+
+def _decider(
+    repo: str | None, settings: "Settings | None", progress: Progress, *, replay: bool
+) -> "Callable[[Issue], Triage]":
+    from knowledge.settings import Settings, settings_of
+    from knowledge.triage import triage
+
+    if not repo:
+        return partial(triage, history=None, settings=settings or Settings())
+
+    from knowledge.docs.index import index_docs
+    from knowledge.reports.replay import replay_issue
+    from knowledge.search.indexing import index_pending
+    from worker.context import Context
+
+    context = Context()
+    repository = stored_repository(context, repo)
+    # After a change of embedder, the index would be nearly empty.
+    index_pending(context.engine, repository.id, context.embedder, progress=progress)
+    index_docs(context.engine, repository.id, context.embedder, progress=progress)
+    history, settings = context.library.history(repository), settings or settings_of(repository)
+    return partial(replay_issue if replay else triage, history=history, settings=settings)
 
 
 def _as_json(decision: "Triage") -> dict[str, object]:

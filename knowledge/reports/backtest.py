@@ -17,13 +17,13 @@ from knowledge.progress import Progress, no_progress
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER, measures
 from knowledge.reports.backtest_result import BM25, OURS, RAW, Answer, Backtest, Outcome, Share
 from knowledge.reports.baselines import Rankings, rank_by_bm25, rank_by_raw_vectors, without_references
-from knowledge.reports.past import Past, scratch_database
-from knowledge.reports.timeline import Timeline
+from knowledge.reports.replay import PastCopy, Timeline, scratch_database
 from knowledge.search.embedder import EmbedderError
 from knowledge.search.indexing import index_pending, load_corpus, made_with
 from knowledge.settings import Settings, matches_any, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
+from knowledge.threads.past import as_opened
 from knowledge.triage import triage
 
 # Models are trained anew once the history has grown by a quarter, within these numbers of issues.
@@ -39,8 +39,9 @@ def run_backtest(
     last: int = DEFAULT_LAST,
     progress: Progress = no_progress,
     raw_embedder: str = RAW_EMBEDDER,
+    settings: Settings | None = None,
 ) -> Backtest:
-    """Replay the `last` newest issues."""
+    """Replay the `last` newest issues, by default under the repository's own settings."""
     repository = present.repository
     index_pending(present.engine, repository.id, present.embedder, progress=progress)
     with present.engine.connect() as connection:
@@ -48,7 +49,7 @@ def run_backtest(
         hindsight = _Hindsight.load(connection, present)
     if not timeline.issues:
         raise NothingToReplayError(f"{repository.name} has no stored issues")
-    settings = settings_of(repository)
+    settings = settings or settings_of(repository)
     # What switching the labels on would do is the question.
     settings = settings.model_copy(update={"labels": settings.labels.model_copy(update={"enabled": True})})
     outcomes, trainings = _replay(present, timeline, hindsight, settings, last, progress)
@@ -102,7 +103,7 @@ def _replay(
     trainings, training_due = 0, 0
     progress("Replaying", 0, len(steps))
     with scratch_database() as scratch:
-        past = Past(present, scratch, timeline, steps.start)
+        past = PastCopy(present, scratch, timeline, steps.start)
         for step in steps:
             past.move_to(step)
             if step >= training_due:
@@ -121,7 +122,7 @@ def _outcome(
     hindsight: _Hindsight,
     settings: Settings,
 ) -> Outcome:
-    opened, thread, number = timeline.as_opened(step), timeline.issues[step], timeline.numbers[step]
+    opened, thread, number = as_opened(timeline.issues[step]), timeline.issues[step], timeline.numbers[step]
     decision = _unless_skipped(opened, triage(opened, history, settings), settings)
     pointers = hindsight.links.get(number, ())
     linked = tuple(sorted(n for n in pointers if timeline.positions.get(n, step) < step))

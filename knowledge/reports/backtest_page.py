@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from knowledge.quoting.markdown_html import markdown_html
 from knowledge.reports.backtest_result import ANSWER_NAMES, OURS, Backtest, Outcome, Share
-from knowledge.reports.timeline import SETTLES_AFTER, SETTLES_AFTER_ISSUES
+from knowledge.threads.past import SETTLES_AFTER, SETTLES_AFTER_ISSUES
 
 WIDTH, HEIGHT = 520, 250
 LEFT, RIGHT, TOP, BOTTOM = 44, 508, 12, 208

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from classifier.facts import Report
 from classifier.issue import Issue
-from knowledge.history import History, as_it_stood
+from knowledge.history import History
 from knowledge.reports import chores
 from knowledge.reports.clusters import EARLIER_WEEKS, Sighting, find_clusters
 from knowledge.reports.digest_contents import WEEK, Count, Digest, Listed, Week, last_due_week, week_of
@@ -17,7 +17,8 @@ from knowledge.search.entries import load_summaries, search_entries
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import decisions, list_decisions
-from knowledge.storage.issues import issues, iter_active, newest_opening
+from knowledge.storage.issues import issues, iter_active, load_issues, newest_opening
+from knowledge.threads.past import as_it_stood
 from knowledge.threads.team import is_spam
 
 CHART_WEEKS = 8
@@ -104,7 +105,7 @@ def _survey(history: History, week: Week) -> _Survey:
         for stored in iter_active(connection, history.repository.id, start, week.end):
             if stored.is_bot or not stored.created_at or is_spam(stored, team):
                 continue
-            issue = as_it_stood(stored, history.moment)
+            issue = as_it_stood(stored, history.cutoff) if history.cutoff else stored
             survey.has_comments |= bool(stored.comments)
             survey.tallies["opened", _weeks_back(stored.created_at, week)] += 1
             if issue.state == "closed" and issue.closed_at:
@@ -128,8 +129,10 @@ def _sightings(history: History, week: Week, fingerprints: set[str]) -> Iterator
         summaries = load_summaries(
             connection, history.repository.id, search_entries.c.fingerprint.in_(fingerprints)
         )
+        # As they are today: what has since turned out to be spam stays out.
+        threads = load_issues(connection, history.repository.id, summaries)
     team = history.team()
-    for number, issue in history.threads(summaries).items():
+    for number, issue in threads.items():
         if issue.created_at and issue.created_at < week.end and not (issue.is_bot or is_spam(issue, team)):
             listed = Listed.of(issue, history.repository)
             yield Sighting(listed, issue.author or "", issue.created_at, summaries[number])

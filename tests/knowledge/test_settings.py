@@ -8,8 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from knowledge.settings import Settings, SettingsError, matches_any, parse_settings, settings_of
-from knowledge.settings_schema import json_schema
+from knowledge.settings import Settings, SettingsError, json_schema, matches_any, parse_settings, settings_of
 from knowledge.storage.repositories import ensure_by_name, update_repository
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -146,6 +146,23 @@ def test_the_command_writes_both_files_and_sums_up(history, home):
     }
 
 
+def test_the_command_takes_a_settings_file(history, home):
+    (home / "strict.yml").write_text("labels:\n  precision: 0.97\n")
+    run = knownfix(
+        home,
+        "--repo",
+        "example/project",
+        "--last",
+        "1",
+        "--settings",
+        "strict.yml",
+        "--json",
+        "--raw-embedder",
+        history.embedder.name,
+    )
+    assert json.loads(run.stdout)["target_precision"] == 0.97
+
+
 def test_the_command_refuses_before_it_works(history, home):
     assert "nothing is stored for no/such" in knownfix(home, "--repo", "no/such").stderr
     run = knownfix(home, "--repo", "example/project", "--out", "knownfix.db/reports")

@@ -1,10 +1,14 @@
 from dataclasses import replace
 
+import pytest
+
 from classifier.issue import ClosingChange, Comment, Issue
 from knowledge.labels.marks import mark_labels
 from knowledge.reports.backtest_result import BM25, OURS
-from knowledge.reports.timeline import SETTLES_AFTER_ISSUES, Timeline
+from knowledge.reports.replay import Timeline, replay_issue
+from knowledge.settings import Settings
 from knowledge.storage.lessons import Lesson, save_lesson
+from knowledge.threads.past import SETTLES_AFTER_ISSUES, as_it_stood
 from knowledge.threads.releases import Release, save_comparison, save_releases
 from knowledge.triage import triage
 from tests.knowledge.labels.project import labelled
@@ -102,7 +106,7 @@ def test_a_thread_is_seen_as_it_stood():
     comments = (edited, replace(maintainer(FIX, 2.5), upvotes=9))
     thread = shard_report(1, comments=comments, labels=("bug",), state="closed", closed_at=day(4.5))
     timeline = Timeline([thread, *map(shard_report, range(2, 7))])
-    stood = [timeline.as_it_stood(0, step) for step in range(5)]
+    stood = [as_it_stood(thread, cutoff) for cutoff in timeline.cutoffs[:5]]
 
     assert [len(issue.comments) for issue in stood] == [0, 0, 1, 2, 2]
     assert [(issue.state, issue.labels) for issue in stood[3:]] == [("open", ()), ("closed", ("bug",))]
@@ -116,6 +120,54 @@ def test_time_gives_the_order_and_numbers_where_there_is_none():
     assert Timeline([shard_report(1), shard_report(2), undated, moved]).numbers == [1, 9, 2, 3]
 
     thread = Issue("Crash", number=1, state="closed", labels=("bug",), comments=(Comment(FIX),))
-    timeline = Timeline([thread])
-    assert timeline.as_it_stood(0, SETTLES_AFTER_ISSUES - 1) == Issue("Crash", number=1)
-    assert timeline.as_it_stood(0, SETTLES_AFTER_ISSUES) == thread
+    timeline = Timeline([thread, *(Issue("Other", number=3 * n) for n in range(1, SETTLES_AFTER_ISSUES + 1))])
+    assert as_it_stood(thread, timeline.cutoffs[SETTLES_AFTER_ISSUES - 1]) == Issue("Crash", number=1)
+    assert as_it_stood(thread, timeline.cutoffs[SETTLES_AFTER_ISSUES]) == thread
+    assert [step for step, changed in timeline.changes(0).items() if 0 in changed] == [
+        1,
+        SETTLES_AFTER_ISSUES,
+    ]
+
+
+def replayed(issue, history):
+    decision = replay_issue(issue, history, Settings())
+    return sorted(match.number for match in decision.similar), [fix.id for fix in decision.fixes]
+
+
+@pytest.mark.parametrize("lacking", [{}, {"number": None}, {"created_at": None}])
+def test_one_issue_is_replayed_at_its_place_by_date_or_by_number(engine, lacking):
+    threads = [solved(shard_report(1), on=5), shard_report(3), *map(shard_report, range(7, 20))]
+    history = stored(engine, threads)
+    assert replayed(replace(threads[1], **lacking), history) == ([1], [])
+    assert replayed(replace(threads[2], **lacking), history) == ([1, 3], ["thread:1"])
+
+
+def test_an_issue_without_date_or_number_comes_after_the_whole_history(engine):
+    history = stored(engine, [solved(shard_report(1), on=5)])
+    assert replayed(replace(shard_report(3), number=None, created_at=None), history) == ([1], ["thread:1"])
+
+
+def test_a_replay_without_dates_knows_the_threads_that_have_settled(engine):
+    dated = solved(shard_report(1), on=5)
+    comments = tuple(replace(comment, created_at=None) for comment in dated.comments)
+    thread = replace(dated, created_at=None, closed_at=None, comments=comments)
+    others = [Issue("A question", number=number) for number in range(2, SETTLES_AFTER_ISSUES + 1)]
+    history = stored(engine, [thread, *others])
+    early, late = (replace(shard_report(SETTLES_AFTER_ISSUES + n), created_at=None) for n in (0, 1))
+    assert (replayed(early, history)[1], replayed(late, history)[1]) == ([], ["thread:1"])
+
+
+def test_a_replayed_issue_is_read_as_it_was_opened(engine):
+    history = stored(engine, [solved(shard_report(1), on=2)])
+    added_later = Comment(shard_report(3).body, "user3", created_at=day(4))
+    issue = replace(shard_report(3), body="It stops.", comments=(added_later,))
+    assert triage(issue, history).report.error
+    assert not replay_issue(issue, history, Settings()).report.error
+
+
+def test_a_replay_knows_only_the_lessons_taught_before_it(engine):
+    history = stored(engine, [solved(shard_report(1), on=2)])
+    with engine.begin() as connection:
+        save_lesson(connection, history.repository.id, Lesson("wrong", 3, "thread:1", taught_at=day(4)))
+    assert replayed(shard_report(3), history)[1] == ["thread:1"]
+    assert replayed(replace(shard_report(3), created_at=day(5)), history)[1] == []
