@@ -65,7 +65,7 @@ def read_issues(file: str, *, as_history: bool = False) -> list[Issue]:
     if suffix in TABLE_SUFFIXES:
         raise UnreadableInputError(f"{name}: {_NO_TABLES}")
     try:
-        text = _read_text(file, name)
+        text = read_text(file, name)
         if not text.strip():
             raise UnreadableInputError(f"{name}: it is empty")
         return list(_issues(text, name, suffix, as_history=as_history))
@@ -148,7 +148,7 @@ def _validated(record: object, place: str) -> IssueJson:
         raise UnreadableInputError(f"{place}: {first_problem(error)}") from error
 
 
-def _read_text(file: str, name: str) -> str:
+def read_text(file: str, name: str) -> str:
     """The file, unpacked and decoded, with LF line ends. `name` is what errors call it."""
     try:
         with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
