@@ -3,8 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from bot.cli.explaining import explain
-from bot.cli.main import app
+from bot.cli.main import app, explain
 from tests.knowledge.reports.histories import day, shard_report, solved, stored
 
 OUT_OF_MEMORY = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB"
