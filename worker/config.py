@@ -64,7 +64,7 @@ class ConfigError(RuntimeError):
 
 
 class Timing(BaseModel):
-    """Every wait of the worker and the runner, in seconds. Tests shorten them."""
+    """Every wait of the worker and the runner, in seconds."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 

@@ -28,8 +28,7 @@ from worker.events import handle_delivery
 from worker.queue import jobs, kinds
 from worker.queue.broker import SCHEDULE, WORK, celery_queue, make_celery
 from worker.queue.jobs import QUEUES, Job, Queue
-from worker.queue.pool import Pool
-from worker.queue.running import Handlers
+from worker.queue.running import Handlers, Pool
 from worker.queue.schedule import queue_periodic_jobs
 from worker.repro.tickets import prune_reproductions
 from worker.repro.tracking import track_reproducer

@@ -32,17 +32,6 @@ class QueueName(StrEnum):
     slow = "slow"
 
 
-class _Formatter(logging.Formatter):
-    """Log lines name their delivery and hold no secret."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        from worker.queue.jobs import running_origin
-
-        origin = running_origin.get()
-        record.origin = f" [{origin}]" if origin else ""
-        return mask_secrets(super().format(record))
-
-
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 opens it to the network.")] = "127.0.0.1",
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default PORT, or 8000.")] = None,
@@ -217,8 +206,17 @@ def _run_once(config: "RunnerConfig", result: Path) -> None:
 
 
 def _configure_logging() -> None:
+    """Log lines name their delivery and hold no secret."""
+    from worker.queue.jobs import running_origin
+
+    class Formatter(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            origin = running_origin.get()
+            record.origin = f" [{origin}]" if origin else ""
+            return mask_secrets(super().format(record))
+
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter("%(asctime)s %(levelname)s%(origin)s %(message)s"))
+    handler.setFormatter(Formatter("%(asctime)s %(levelname)s%(origin)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("bot", "worker", "knowledge"):
         logging.getLogger(package).setLevel(logging.INFO)

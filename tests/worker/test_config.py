@@ -2,11 +2,13 @@ import ssl
 
 import pytest
 
+from bot.cli.main import explain
 from tests.support.reports import ANSWERED
 from tests.support.service import Service
-from worker.config import Config
+from worker.config import Config, ConfigError, Timing
 from worker.queue.broker import make_celery
 from worker.queue.jobs import MAX_ATTEMPTS, troubled_jobs
+from worker.repro.host import load_runner_config
 
 
 @pytest.mark.parametrize("spacing", ["{}\n", "{}\r", " {} "])
@@ -51,3 +53,17 @@ def test_without_usable_credentials_the_worker_is_loud_and_keeps_the_issue(
         service.hurry()
         service.work(["live"])
     assert len(issue.bot_comments) == 1
+
+
+def test_a_wait_can_be_changed_for_the_bot_and_its_runners(monkeypatch):
+    monkeypatch.setenv("KNOWNFIX_TIMING", '{"lease": 0.5}')
+    assert Config().timing == load_runner_config().timing == Timing(lease=0.5)
+
+
+@pytest.mark.parametrize("value", ["5", "{lease}", '{"lease": 0}', '{"leash": 5}'])
+def test_a_wrong_wait_is_refused_by_its_variables_name(monkeypatch, value):
+    monkeypatch.setenv("KNOWNFIX_TIMING", value)
+    for load in (Config, load_runner_config):
+        with pytest.raises((ValueError, ConfigError)) as refusal:
+            load()
+        assert explain(refusal.value).startswith("KNOWNFIX_TIMING")

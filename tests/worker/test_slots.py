@@ -16,8 +16,7 @@ from worker.github.api import RateLimitedError
 from worker.github.app_state import load_app_setting, save_app_setting
 from worker.queue import jobs, kinds
 from worker.queue.jobs import JobKind
-from worker.queue.pool import MAX_HUNG_THREADS, THREADS, Pool
-from worker.queue.running import Run, run_job
+from worker.queue.running import MAX_HUNG_THREADS, THREADS, Pool, Run, run_job
 from worker.queue.schedule import queue_periodic_jobs
 from worker.service import HANDLERS
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from classifier.text.secrets import shortened
 from knowledge.quoting import code
 from worker.actions.issues import AddLabels, CloseAsDuplicate, RemoveLabel
-from worker.commands.request import CannotError, Request
+from worker.commands import CannotError, Request
 from worker.context import refresh_labels
 from worker.github.api import RefusedError
 

@@ -16,7 +16,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.repositories import lock_repository
 from worker.actions.action import record
 from worker.actions.comments import SetComment
-from worker.commands.request import CannotError, Request
+from worker.commands import CannotError, Request
 from worker.github.api import RefusedError
 from worker.queue.jobs import enqueue
 from worker.queue.kinds import REPRO

@@ -17,9 +17,8 @@ from knowledge.triage import triage as decide
 from worker.actions.action import command_key, record
 from worker.actions.comments import React, SetComment, commands_since, reply_slot
 from worker.answers.answering import answer
-from worker.commands import labelling, teaching
+from worker.commands import CannotError, Request, command_comment, labelling, teaching
 from worker.commands.repro import bisect, repro
-from worker.commands.request import CannotError, Request, command_comment
 from worker.context import Context, refresh_settings
 from worker.github.commands import find_commands
 from worker.github.payloads import PostedComment, PostedIssue
@@ -46,12 +45,12 @@ class Spec:
     needs: Access = Access.TRIAGE
 
 
-def digest(request: Request) -> str:
+def _digest(request: Request) -> str:
     history = request.context.library.history(request.repository)
     return digest_markdown(collect_digest(history, week_until(now(), request.settings.digest)))
 
 
-def triage(request: Request) -> str | None:
+def _triage(request: Request) -> str | None:
     decision = answer(request.context, request.repository, request.number, command_comment(request.comment))
     if decision and decision.intended == "commented":
         return None
@@ -59,13 +58,13 @@ def triage(request: Request) -> str | None:
     return f"I have no answer to offer. {reasons}".strip()
 
 
-def similar(request: Request) -> str:
+def _similar(request: Request) -> str:
     history = request.context.library.history(request.repository)
     result = decide(request.issue.to_issue(), history, request.settings, asked=True)
     return render_similar(result.similar, result.report.language)
 
 
-def show_help(request: Request) -> str:
+def _help(request: Request) -> str:
     rows = (
         f"| `{f'/knownfix {name} {spec.arguments}'.strip()}` | {spec.summary} |"
         for name, spec in COMMANDS.items()
@@ -74,8 +73,8 @@ def show_help(request: Request) -> str:
 
 
 COMMANDS = {
-    "triage": Spec(triage, "", "Decides again, now. Posts even in shadow mode."),
-    "similar": Spec(similar, "", "Lists the most similar earlier issues."),
+    "triage": Spec(_triage, "", "Decides again, now. Posts even in shadow mode."),
+    "similar": Spec(_similar, "", "Lists the most similar earlier issues."),
     "duplicate": Spec(labelling.duplicate, "#N", "Closes this issue as a duplicate, and learns from it."),
     "label": Spec(labelling.label, "NAME…", "Adds labels."),
     "unlabel": Spec(labelling.unlabel, "NAME…", "Removes labels, for good."),
@@ -86,14 +85,15 @@ COMMANDS = {
     "right": Spec(teaching.right, "", "Takes back a `wrong` or a thumbs-down given on this issue."),
     "mute": Spec(teaching.mute, "", "Keeps the bot out of this issue. The reporter may use it too."),
     "unmute": Spec(teaching.unmute, "", "Takes back a `mute`."),
-    "digest": Spec(digest, "", "Shows the digest of the last seven days."),
+    "digest": Spec(_digest, "", "Shows the digest of the last seven days."),
     "repro": Spec(repro, "[VERSION…] [--gpu KIND]", "Runs the script on a runner.", Access.WRITE),
     "bisect": Spec(bisect, "[GOOD] [BAD]", "Finds the release that broke or fixed it.", Access.WRITE),
-    "help": Spec(show_help, "", "Shows this list."),
+    "help": Spec(_help, "", "Shows this list."),
 }
 
 
 def run_commands(context: Context, job: Job) -> None:
+    """Carry out one comment's commands, as far as its author may, and acknowledge them together."""
     issue = PostedIssue.model_validate(job.payload["issue"])
     comment = PostedComment.model_validate(job.payload["comment"])
     repository = context.repository(job.repository_id)

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from classifier.issue import TEAM_ROLES, Comment
 from classifier.report import read_report
+from classifier.text.markdown import is_quote
 from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
@@ -17,7 +18,7 @@ from knowledge.triage import triage
 from worker.actions.comments import SetComment, unexplained_deletions
 from worker.actions.log import ANSWER_SLOT, list_actions
 from worker.answers.answering import decision_of, reconsider_waiting
-from worker.commands.request import CannotError, Request, command_comment
+from worker.commands import CannotError, Request, command_comment
 from worker.github.api import RefusedError
 from worker.github.commands import Command, find_commands
 from worker.github.payloads import marker
@@ -25,7 +26,6 @@ from worker.queue.kinds import request_triage
 from worker.threads import merge_threads
 
 _COMMENT_LINK = re.compile(r"<?\S*#issuecomment-(\d{1,18})[>).]*")
-_QUOTED_LINE = re.compile(r"^ {0,3}> ?(.*)$", re.MULTILINE)
 
 
 def answer(request: Request) -> None:
@@ -123,7 +123,10 @@ def _written_fix(command: Command) -> str | None:
         return None
     if command.argument or excerpt(command.below):
         return f"{command.argument}\n{command.below}".strip()
-    return excerpt(command.above) or "\n".join(_QUOTED_LINE.findall(command.above)).strip() or None
+    quoted = (
+        line.partition(">")[2].removeprefix(" ") for line in command.above.split("\n") if is_quote(line)
+    )
+    return excerpt(command.above) or "\n".join(quoted).strip() or None
 
 
 def _linked_comment(request: Request, comment_id: int) -> Comment:

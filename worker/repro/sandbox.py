@@ -1,10 +1,13 @@
 """Running a stranger's script under bubblewrap. There is no other way to run one."""
 
+import errno
 import os
 import platform
 import random
 import select
 import shutil
+import socket
+import struct
 import subprocess
 import tempfile
 import time
@@ -19,7 +22,6 @@ import psutil
 from worker.repro.host import Gpu, RunnerConfig, driver_folders, load_runner_config
 from worker.repro.logs import read_log
 from worker.repro.messages import Script
-from worker.repro.seccomp import MACHINES, seccomp_filter
 
 THREADS_PER_PROCESS = 16
 # No account has these. Each run draws its own, so that runs share no allowance of threads.
@@ -46,6 +48,35 @@ _OF_AN_INTERPRETER = ("bin", "lib", "lib64", "include", "pyvenv.cfg")
 LOOK_SECONDS = 0.05
 DYING_SECONDS = 30
 Limit = Literal["time", "memory", "processes", "output"]
+
+# Machine: its audit number, and its column in the tables below.
+_MACHINES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
+# These answer "not implemented", which libraries take for an old kernel.
+_ABSENT = {
+    # Memory that belongs to no process, and so escapes the count.
+    "memfd_create": (319, 279),
+    "memfd_secret": (447, 447),
+    "shmget": (29, 194),
+    "msgget": (68, 186),
+    "semget": (64, 190),
+    # A new user namespace could mount scratch space of its own. A filter cannot read clone3's flags.
+    "unshare": (272, 97),
+    "clone3": (435, 435),
+    # The host's keyrings, and parts of the kernel that no reproducer needs.
+    "add_key": (248, 217),
+    "request_key": (249, 218),
+    "keyctl": (250, 219),
+    "bpf": (321, 280),
+    "io_uring_setup": (425, 425),
+    "perf_event_open": (298, 241),
+    "userfaultfd": (323, 282),
+}
+_CLONE, _SOCKET = (56, 220), (41, 198)
+_CLONE_NEWUSER, _FIRST_X32_CALL = 0x10000000, 0x40000000
+
+_LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
+_ALLOW, _REFUSE = 0x7FFF0000, 0x00050000 | errno.ENOSYS
 
 
 class SandboxError(RuntimeError):
@@ -84,7 +115,7 @@ def run_sandboxed(
     sought: str = "",
 ) -> Outcome:
     """What matches the pattern `sought` is kept of the output, however long that is."""
-    if platform.system() != "Linux" or platform.machine() not in MACHINES:
+    if platform.system() != "Linux" or platform.machine() not in _MACHINES:
         raise SandboxError("The sandbox needs Linux on x86-64 or 64-bit Arm: use such a host.")
     if not (bubblewrap := shutil.which("bwrap")):
         raise SandboxError(f"There is no sandbox: {_INSTALL}.")
@@ -113,7 +144,7 @@ def run_sandboxed(
             descriptors.append(file.fileno())
             return str(file.fileno())
 
-        command = [bubblewrap, *isolation, "--seccomp", handed_over(seccomp_filter()), *mounts]
+        command = [bubblewrap, *isolation, "--seccomp", handed_over(_seccomp_filter()), *mounts]
         for name, text in files.items():
             command += ["--perms", "0444", "--file", handed_over(text.encode(errors="replace")), name]
         command += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]
@@ -289,3 +320,35 @@ def _wait_until_dead(processes: list[psutil.Process]) -> None:
         with suppress(psutil.NoSuchProcess):
             while process.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
                 time.sleep(0.005)
+
+
+def _step(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
+    return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)
+
+
+def _refuse_if(test: int, value: int) -> bytes:
+    return _step(test, value, skip_if_false=1) + _step(_RETURN, _REFUSE)
+
+
+def _refuse_with_argument(call: int, test: int, value: int) -> bytes:
+    judged = _step(_LOAD, _FIRST_ARGUMENT) + _refuse_if(test, value) + _step(_RETURN, _ALLOW)
+    return _step(_IF_EQUAL, call, skip_if_false=4) + judged
+
+
+def _seccomp_filter() -> bytes:
+    """Refuses the system calls that lead round the namespaces or the memory limit."""
+    architecture, column = _MACHINES[platform.machine()]
+    return b"".join(
+        (
+            _step(_LOAD, _ARCHITECTURE),
+            _step(_IF_EQUAL, architecture, skip_if_true=1),
+            _step(_RETURN, _REFUSE),
+            _step(_LOAD, _NUMBER),
+            _refuse_if(_IF_AT_LEAST, _FIRST_X32_CALL),
+            *(_refuse_if(_IF_EQUAL, numbers[column]) for numbers in _ABSENT.values()),
+            _refuse_with_argument(_CLONE[column], _IF_ANY_BIT, _CLONE_NEWUSER),
+            # A virtual machine's line to its host belongs to no network namespace.
+            _refuse_with_argument(_SOCKET[column], _IF_EQUAL, socket.AF_VSOCK),
+            _step(_RETURN, _ALLOW),
+        )
+    )

@@ -20,10 +20,8 @@ from worker.sync.state import MAX_FAILURES_IN_A_ROW, sync_state
 from worker.sync.threads import is_our_name
 from worker.threads import merge_threads
 
-# Enough stored threads to tell whose history it is.
-_ISSUES_COMPARED = 200
-
-_ISSUES_ASKED_ABOUT = 15
+# Enough stored threads to tell whose history it is: against a file, and against GitHub.
+_ISSUES_COMPARED, _ISSUES_ASKED_ABOUT = 200, 15
 _OF_THE_INSTALLATION = ("url", "installation_id", "private", "active", "added_at", "starts_in_shadow")
 
 
@@ -135,8 +133,7 @@ def _check_same_repository(
     """A first import may go under any name. Another name is a rename if both hold the very same issue."""
     if not (stored or repository.github_id):
         return
-    known = set(map(_identity, stored.values()))
-    same = [issue for issue in export if issue.created_at and _identity(issue) in known]
+    same = [i for i in export if all(_agreement(stored.get(i.number or 0), i.title, i.created_at))]
     homes = _homes(stored.values())
     if repository.github_id or not homes:
         homes.add(repository.name.lower())
@@ -147,16 +144,14 @@ def _check_same_repository(
         )
 
 
-def _identity(issue: Issue) -> object:
-    return issue.number, issue.created_at, issue.title
-
-
 def _homes(threads: Iterable[Issue]) -> set[str]:
+    """The repositories that their addresses name, in lower case."""
     addresses = (issue.url or next((comment.url for comment in issue.comments), None) for issue in threads)
     return {name.lower() for name in map(repository_of, addresses) if name}
 
 
 def _is_foreign(source: Source) -> bool:
+    """Whether most of a sample differs from GitHub's issues in both title and date, as no edit explains."""
     sample = _sample(source)
     if not sample:
         return False
@@ -168,7 +163,11 @@ def _is_foreign(source: Source) -> bool:
     if not found and len(unread) > MAX_FAILURES_IN_A_ROW:
         raise UnavailableError("GitHub answered for none of the imported issues")
     if known := {number: node for number, node in found.items() if node}:
-        same = [sample[number] for number, node in known.items() if _is_same(sample[number], node)]
+        same = [
+            sample[number]
+            for number, node in known.items()
+            if any(_agreement(sample[number], node["title"], datetime.fromisoformat(node["createdAt"])))
+        ]
         if 2 * len(same) < len(known):
             return True
         _note_former_names(source, same)
@@ -200,5 +199,8 @@ def _sample(source: Source) -> dict[int, Issue]:
         return load_issues(connection, repository.id, numbers[:: len(numbers) // _ISSUES_ASKED_ABOUT + 1])
 
 
-def _is_same(stored: Issue, found: Any) -> bool:
-    return stored.created_at == datetime.fromisoformat(found["createdAt"]) or stored.title == found["title"]
+def _agreement(stored: Issue | None, title: str, created_at: datetime | None) -> tuple[bool, bool]:
+    """Whether another source's issue of the same number has its title, and whether it has its date."""
+    return bool(stored and stored.title == title), bool(
+        stored and created_at and stored.created_at == created_at
+    )

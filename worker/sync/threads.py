@@ -1,6 +1,5 @@
 """Reading threads, and deleting those that GitHub has lost: all in the first round, then the changed ones."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -13,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, select
 
 from classifier.issue import Issue
 from classifier.issue_json import first_problem
+from classifier.links import repository_of
 from knowledge.labels.marks import Mark, load_marks, mark_labels
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import drop_decision
@@ -35,8 +35,6 @@ issues(first: $size, after: $cursor, orderBy: {{field: $order, direction: DESC}}
 }}
 """
 _MORE_COMMENTS = "issue(number: $number) { comments(first: 100, after: $cursor) { ...Comments } }"
-
-_ADDRESS = re.compile(r"https?://[^/]+/(?P<repository>[\w.-]+/[\w.-]+)/(?P<kind>issues|pull)/\d+", re.ASCII)
 
 
 def read_threads(source: Source, state: SyncState) -> Iterator[SyncState]:
@@ -68,8 +66,8 @@ def delete_missing(source: Source, numbers: Sequence[int]) -> bool:
     is_ours = cache(partial(is_our_name, source))
 
     def was_our_issue(number: int, issue: Issue) -> bool:
-        if address := _ADDRESS.match(issue.url or ""):
-            return address["kind"] == "issues" and is_ours(address["repository"])
+        if issue.url and (home := repository_of(issue.url)):
+            return f"{home}/issues/" in issue.url and is_ours(home)
         return not _is_pull_request(source, number)
 
     gone = [number for number, issue in stored.items() if was_our_issue(number, issue)]

@@ -13,7 +13,7 @@ from tests.support.service import Service
 from tests.worker.repro.hosts import RUNNERS, PlayedRunner, ask, status, toy_project, wanted
 from tests.worker.repro.toy import SCRIPT, report
 from worker.actions.log import list_actions
-from worker.commands.request import CannotError
+from worker.commands import CannotError
 from worker.queue.kinds import SYNC
 from worker.repro.messages import Script, connect
 from worker.repro.orders import imported_packages, make_order, reported_script
