@@ -11,8 +11,8 @@ from knowledge.storage.database import copy_sqlite
 from tests.support.fake_github import published
 from tests.support.reports import ANSWERED, UNKNOWN
 from tests.support.service import Service, project_with_digest_due
-from tests.worker.test_actions import work_with_retries
-from tests.worker.test_feedback import is_still_offered
+from tests.worker.actions.test_performing import work_with_retries
+from tests.worker.answers.test_feedback import is_still_offered
 from worker.config import DATABASE_FILE
 from worker.queue import kinds
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.deployment import KNOWNFIX
 from tests.support.service import Service
 from tests.worker.repro.hosts import RUNNERS, ask, lock, runner_url, running_runner, status, toy_project
-from tests.worker.repro.test_gpu import pretend_gpus
+from tests.worker.repro.test_host import pretend_gpus
 from tests.worker.repro.toy import report
 from worker.repro.messages import BOTS_OWN
 

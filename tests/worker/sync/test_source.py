@@ -10,8 +10,8 @@ from graphql import parse, validate
 from knowledge.docs.table import stored_versions
 from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
-from tests.worker.sync.test_backfill import GUIDE, add_issues, is_page_of_threads
-from tests.worker.sync.test_catch_up import rewind
+from tests.worker.sync.test_rounds import GUIDE, add_issues, is_page_of_threads
+from tests.worker.sync.test_threads import rewind
 from worker.github.api import RateLimitedError, UnavailableError
 from worker.queue.kinds import TRIAGE
 

@@ -9,8 +9,8 @@ import pytest
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import save_decision
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
-from tests.worker.test_actions import work_with_retries
-from tests.worker.test_feedback import is_still_offered
+from tests.worker.actions.test_performing import work_with_retries
+from tests.worker.answers.test_feedback import is_still_offered
 from worker.queue import kinds
 
 LABEL = "needs: info"

@@ -7,8 +7,8 @@ import pytest
 from classifier.issue import Issue
 from classifier.report import read_report
 from tests.worker.repro.hosts import status
-from tests.worker.repro.test_actions import play, with_workflow
 from tests.worker.repro.test_verdicts import knownfix
+from tests.worker.repro.test_via_actions import play, with_workflow
 from tests.worker.repro.toy import report
 from worker.repro.comment import differences
 from worker.repro.messages import Run

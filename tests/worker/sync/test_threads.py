@@ -10,7 +10,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from knowledge.threads.releases import load_releases
-from tests.worker.sync.test_backfill import GUIDE
+from tests.worker.sync.test_rounds import GUIDE
 from worker.queue.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY
 from worker.sync.source import RESERVE
