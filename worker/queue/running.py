@@ -99,7 +99,7 @@ class Pool:
     """The threads that run jobs. They poll the database; a ring only makes them look sooner."""
 
     def __init__(self, context: Context, queues: Sequence[Queue], timing: Timing, handlers: Handlers) -> None:
-        self._context, self._timing, self._handlers = context, timing, handlers
+        self._context, self.timing, self._handlers = context, timing, handlers
         self._rings: dict[Queue, Rings[None]] = {queue: Rings(THREADS[queue]) for queue in queues}
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -111,9 +111,9 @@ class Pool:
         for queue in self._rings:
             for _ in range(THREADS[queue]):
                 self._add_thread(queue)
-        self._start("sweep", partial(self._repeat, self._sweep, self._timing.sweep))
+        self._start("sweep", partial(self._repeat, self._sweep, self.timing.sweep))
         periodic = partial(queue_periodic_jobs, self._context)
-        self._start("schedule", partial(self._repeat, periodic, self._timing.schedule))
+        self._start("schedule", partial(self._repeat, periodic, self.timing.schedule))
 
     def ring(self, queue: Queue, threads: int = 1) -> None:
         with suppress(Full):  # every thread has a ring to answer already
@@ -127,7 +127,7 @@ class Pool:
 
     def stop(self) -> bool:
         """Let running jobs finish. False if one still runs; it is taken up again when its lease ends."""
-        deadline = time.monotonic() + self._timing.shutdown
+        deadline = time.monotonic() + self.timing.shutdown
         self._stopping.set()
         for queue in self._rings:
             self.ring(queue, THREADS[queue])
@@ -155,8 +155,8 @@ class Pool:
             job = None
             with _logging_errors():
                 engine = self._context.engine
-                if job := jobs.claim(engine, queue, self._timing):
-                    run = Run(engine, job, queue, self._timing, self._stopping, replace_thread)
+                if job := jobs.claim(engine, queue, self.timing):
+                    run = Run(engine, job, queue, self.timing, self._stopping, replace_thread)
                     run_job(self._context, run, self._handlers)
             if not job:
                 self._rings[queue].get()
@@ -170,8 +170,8 @@ class Pool:
     def _sweep(self) -> None:
         """Rings for retries that have come due, and for whatever a lost message or a crash left behind."""
         with self._context.engine.begin() as connection:
-            jobs.recover_crashed(connection, self._timing)
-            ready = [queue for queue in self._rings if jobs.has_ready(connection, queue, self._timing)]
+            jobs.recover_crashed(connection, self.timing)
+            ready = [queue for queue in self._rings if jobs.has_ready(connection, queue, self.timing)]
         for queue in ready:
             self.ring(queue, THREADS[queue])
 

@@ -42,15 +42,15 @@ def start(released):
     started = []
 
     def start(context, queues=("slow",), **timing):
-        slots = Pool(context, queues, Timing(sweep=0.05, schedule=0.05, **timing), HANDLERS)
-        started.append(slots)
-        slots.start()
-        return slots
+        pool = Pool(context, queues, Timing(sweep=0.05, schedule=0.05, **timing), HANDLERS)
+        started.append(pool)
+        pool.start()
+        return pool
 
     yield start
     released.set()
-    for slots in started:
-        wait_for(slots.stop)
+    for pool in started:
+        wait_for(pool.stop)
 
 
 @pytest.fixture
@@ -138,26 +138,25 @@ def test_a_long_job_keeps_its_lease(context, handle, released):
     assert rows(context)[0].state == "done"
 
 
-def test_hung_jobs_give_up_their_slots(context, start, handle, released):
+def test_hung_jobs_give_up_their_threads(context, start, handle, released):
     handle(lambda context, job: store(context) if job.key == "test:sound" else released.wait())
     add(context, *range(THREADS["slow"]))
     change(context, attempts=jobs.MAX_ATTEMPTS - jobs.ATTEMPTS_PER_CRASH)  # their last chance
-    timing = dict(IMPATIENT)
-    slots = start(context, longest_slow_run=timing)
+    pool = start(context, longest_slow_run=IMPATIENT)
     wait_for(lambda: len(rows(context, jobs.jobs.c.state == "parked")) == THREADS["slow"])
     assert all("still running" in row.error for row in rows(context))
-    timing["slow"] = 600
+    pool.timing = Timing()
     add(context, "sound")
     wait_for(lambda: stored(context))
-    assert slots.is_alive()
+    assert pool.is_alive()
 
 
 def test_too_many_hung_jobs_ask_for_a_restart(context, start, handle, released):
     handle(lambda *_: released.wait())
     add(context, *range(MAX_HUNG_THREADS))
-    slots = start(context, longest_slow_run=IMPATIENT, shutdown=0.1)
-    wait_for(lambda: not slots.is_alive())
-    assert not slots.stop()
+    pool = start(context, longest_slow_run=IMPATIENT, shutdown=0.1)
+    wait_for(lambda: not pool.is_alive())
+    assert not pool.stop()
 
 
 @pytest.mark.parametrize("how", ["hung", "lost its lease"])
@@ -180,11 +179,11 @@ def test_a_run_that_was_ended_stores_nothing(context, handle, how):
 def test_a_shutdown_waits_for_a_short_job_and_takes_no_more(context, start, handle, released):
     handle(lambda *_: released.wait() and None)
     add(context, *range(THREADS["slow"] + 1))
-    slots = start(context, shutdown=0.1)
+    pool = start(context, shutdown=0.1)
     wait_for(lambda: len(rows(context, jobs.jobs.c.state == "running")) == THREADS["slow"])
-    assert not slots.stop()
+    assert not pool.stop()
     released.set()
-    wait_for(slots.stop)
+    wait_for(pool.stop)
     assert sorted(row.state for row in rows(context)) == ["done"] * THREADS["slow"] + ["waiting"]
 
 
