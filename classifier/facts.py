@@ -26,10 +26,14 @@ class Failure:
     fingerprint: str
     frames: tuple[Frame, ...] = ()
     mentioned: bool = False  # talked about, but not hit by the reporter
+    listed: tuple[str, ...] = ()  # what the message lists as missing or unsupported
 
     @property
     def headline(self) -> str:
+        """The type and the message's first line, with the names that are listed below it."""
         first_line = self.message.partition("\n")[0]
+        if any(name not in first_line for name in self.listed):
+            first_line = f"{first_line.rstrip(':.')}: {', '.join(self.listed)}"
         return ": ".join(part for part in (self.type, first_line) if part)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from classifier.facts import Failure
 from classifier.failures.cause import Mentions, root_cause_first
 from classifier.failures.exceptions import Tracebacks, find_fields
-from classifier.failures.fingerprint import fingerprint
+from classifier.failures.fingerprint import fingerprint, with_its_list
 from classifier.failures.log_lines import find_gpu_fallback, find_log_failures, find_quoted, find_titled
 from classifier.failures.occurrences import Occurrence, Weight, classify_frame
 from classifier.failures.text import squeezed
@@ -26,7 +26,8 @@ def find_failures(title: str, log: str) -> tuple[Failure, ...]:
     occurrences = _occurrences(log, fences)
     if all(found.weight < Weight.QUOTED for found in occurrences):
         occurrences += find_titled(title, log, fences) + find_gpu_fallback(title, log)
-    occurrences += _in_title(title, occurrences)
+    occurrences = [with_its_list(log, found) for found in occurrences]
+    occurrences += _in_title(_TITLE_TAGS.sub("", title), occurrences)
     if not occurrences:
         return ()
     mentions = Mentions(title, log, fences)
@@ -47,7 +48,7 @@ def _failure(key: str, copies: list[Occurrence], mentions: Mentions) -> Failure:
     frames = tuple(classify_frame(mark) for mark in found.frames[-MOST_FRAMES:])
     in_body = [copy for copy in copies if not copy.in_title]
     mentioned = all(mentions.is_mere_mention(copy) for copy in in_body or copies)
-    return Failure(found.type, found.message, key, frames, mentioned)
+    return Failure(found.type, found.message, key, frames, mentioned, found.listed)
 
 
 def _occurrences(text: str, fences: Fences) -> list[Occurrence]:
@@ -65,11 +66,12 @@ def _occurrences(text: str, fences: Fences) -> list[Occurrence]:
 
 def _in_title(title: str, in_body: list[Occurrence]) -> list[Occurrence]:
     """The title's failures that the body does not show. A title paraphrases, so they weigh less."""
-    title = _TITLE_TAGS.sub("", title)
     shown = {squeezed(found.message[:60])[:12] for found in in_body if found.weight > Weight.INLINE}
     return [
         replace(
-            found, in_title=True, weight=min(found.weight, Weight.INLINE if found.type else Weight.QUOTED)
+            with_its_list(title, found),
+            in_title=True,
+            weight=min(found.weight, Weight.INLINE if found.type else Weight.QUOTED),
         )
         for found in _occurrences(title, Fences(title))
         if found.message and squeezed(found.message)[:12] not in shown

@@ -1,11 +1,12 @@
-"""What tells one fault from another: its fingerprint, and whether its message is specific at all."""
+"""What tells one fault from another: the names that it lists, its fingerprint, and whether it is vague."""
 
 import hashlib
 import re
+from dataclasses import replace
 
 from classifier.facts import Failure
 from classifier.failures.occurrences import Occurrence, Weight
-from classifier.failures.text import squeezed
+from classifier.failures.text import MESSAGE_LIMIT, squeezed
 from classifier.failures.vocabulary import STATUS
 
 _OPENING_CHARACTERS = 240
@@ -41,6 +42,7 @@ _LEAD_IN = re.compile(
     r"|\[Rank \d+\]|\[PG [^\]]{1,80}\]"
     r"|\[[^\]\s]{1,200}:\d+\]|Fatal Python error:|Error code: \d+ - \{'object': 'error', 'message':"
     r"|\(Fatal\) Operator \w+ raises an? [\w:]+ exception\."
+    r"|\d+ validation errors? for \S+(?: Value error,)?(?= \S)"
     r"|The following operation failed in the TorchScript interpreter\.))*"
 )
 _SIGNAL = re.compile(
@@ -69,8 +71,8 @@ _OPENERS = (
     "|how|what|why|any|please|thanks|my|(?:CUDA|HIP) kernel errors"
 )
 _END = re.compile(
-    rf"(?<!:)\n|[.!?](?=[\s\"'`]|$)|(?<![:\s]) +(?:{_OPENERS})\b(?![.(=_-]\w)| (?:\[\[|\[Op:|\[Hint|\(at |#"
-    rf"|-{{2}}|={{2}}|\$ |<[/a-z]|!\[|- )"
+    rf"(?<!:)\n|[.!?](?=[\s\"'`]|$)|(?<![:\s]) +(?:{_OPENERS})\b(?![.(=_-]\w)| (?:\[\[|\[Op:|\[Hint|\[type="
+    rf"|\(at |#|-{{2}}|={{2}}|\$ |<[/a-z]|!\[|- )"
     r"|(?<=[^:\]\u4e00-\u9fff]) ?[\u4e00-\u9fff]|[。，]| \(\w+\) \S*[@>$]| \S+@\S+:"
 )
 # The interpreter's and the system's own messages have a known last word.
@@ -96,6 +98,28 @@ _GENERIC = re.compile(
 )
 
 
+# Says that several things are lacking. Their names follow at once, or after the next colon.
+_ANNOUNCES_A_LIST = re.compile(
+    r"\b(?:ops|operators|operations|layers|variables|symbols|modules|packages)\b[^\n.:]{0,60}?"
+    r"(?:not supported(?: yet)?|missing|need custom implementations|NOTFOUND\.\s)"
+    r"(?:(?=\s*===)|, including|[^.:]{0,100}:)"
+)
+_NAME = r"([A-Za-z_][\w.:-]{0,80}(?<![.:]))"
+# The layouts of one item. A list keeps to one layout.
+_LIST_ITEMS = tuple(
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        rf"\s*+={{3,}}+ ?{_NAME} ?={{3,}}+",
+        rf"\s*+{_NAME}(?: \(ADVANCED\))?"
+        r"(?:\s++(?:linked by target \S+|used as include directory) in \w+ \S+)+",
+        r"\s*+(?:CUSTOM )?(?!ERROR|INFO|WARN)([A-Z][A-Z_]\w++): [^\n]{1,200}?(?:\.(?!\d)|(?=\n|\Z))",
+        rf"(?<!\.) ?{_NAME}(?:,|\.(?!\w)|(?= ?(?:\n|```|\Z)))",
+    )
+)
+# pydantic's headline counts errors, each of which ends in its type.
+_COUNTS_ERRORS = re.compile(r"\d+ validation errors? for \S+\s.{1,600}?(?= \[type=)", re.DOTALL)
+
+
 def fingerprint(found: Occurrence) -> str:
     """A name for the fault that stays the same from one machine, run and paste to the next.
 
@@ -107,10 +131,25 @@ def fingerprint(found: Occurrence) -> str:
 def is_symptom(error: Failure) -> bool:
     """Whether the error says little about its cause, as a crash, a time-out or a failed build does."""
     has_words = any(character.isalpha() for character in error.message[:_OPENING_CHARACTERS])
-    return not has_words or bool(_SYMPTOM.search(error.headline[:_OPENING_CHARACTERS]))
+    return not error.listed and (not has_words or bool(_SYMPTOM.search(error.headline[:_OPENING_CHARACTERS])))
+
+
+def with_its_list(text: str, found: Occurrence) -> Occurrence:
+    """Where a message only announces a list, the items belong to it, even if they stand on lines below."""
+    whole = (found.message + text[found.end : found.end + MESSAGE_LIMIT])[:MESSAGE_LIMIT]
+    names: tuple[str, ...] = ()
+    if counted := _COUNTS_ERRORS.match(whole):
+        end = counted.end()
+        message = " ".join(counted[0].split()) + found.message[end:]
+    else:
+        names, end = _listed_names(whole, len(found.message))
+        message = whole[: max(end, len(found.message))]
+    return replace(found, message=message, end=found.end + max(0, end - len(found.message)), listed=names)
 
 
 def _features(found: Occurrence) -> list[str]:
+    if found.listed and (announcement := _ANNOUNCES_A_LIST.search(found.message)):
+        return [squeezed(announcement[0]), *sorted(found.listed)]
     message = found.message[:700].replace("__", "").replace("<module>", "")
     lead_in = _LEAD_IN.match(message)
     message = message[lead_in.end() if lead_in else 0 :].strip()
@@ -138,3 +177,18 @@ def _opening(message: str) -> str:
 def _place(found: Occurrence) -> str:
     """The innermost file. Not its function: Markdown eats `<module>`, and the source slips into its place."""
     return squeezed(re.split(r"[/\\]", found.frames[-1].file)[-1]) if found.frames else ""
+
+
+def _listed_names(text: str, message_length: int) -> tuple[tuple[str, ...], int]:
+    """The names in the first list that the message announces, and where that list ends."""
+    for announcement in _ANNOUNCES_A_LIST.finditer(text):
+        if announcement.start() >= message_length:
+            break
+        for layout in _LIST_ITEMS:
+            names, end = [], announcement.end()
+            while item := layout.match(text, end):
+                names.append(item[1])
+                end = item.end()
+            if names:
+                return tuple(dict.fromkeys(names)), end
+    return (), 0

@@ -82,6 +82,7 @@ class Occurrence:
     weight: Weight
     frames: tuple[FrameMark, ...] = ()
     in_title: bool = False
+    listed: tuple[str, ...] = ()
 
     @property
     def short_type(self) -> str:

@@ -15,8 +15,8 @@ _REPORTER = (
     r"(?:[Ii]|I'm|I've|My|Thanks?|How (?:can|do|to|should)|What|Why|Any(?:one|body)|Any (?:idea|help|sugg)\w*"
     r"|(?:Can|Could|Does|Has) (?:any|some)(?:one|body)|(?:Can|Could) you"
     r"|Please (?:help|advi)\w*|Is (?:there|this|it)"
-    r"|Describe the \w+|Expected behaviou?r|System information|To Reproduce|Here is|Here's"
-    r"|(?:when|while|after) (?:using|running|trying|I))(?![\w/'.-])"
+    r"|Describe the \w+|Expected behaviou?r|System information|To Reproduce"
+    r"|Here is(?! a list of (?:builtin )?operators)|Here's|(?:when|while|after) (?:using|running|trying|I))(?![\w/'.-])"
 )
 _RUN_ON = re.compile(rf"(?<!\S)(?:{_STRUCTURE})|```|</details>")
 _RUN_ON_PROSE = re.compile(rf" {_REPORTER}|(?<=[^:\]：\u3000-\u9fff]) (?=[\u4e00-\u9fff])|[，。]")

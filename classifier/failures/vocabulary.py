@@ -59,6 +59,8 @@ _FATAL = _any(
     r"INTERNAL ASSERT FAILED|terminate called after throwing|terminating (?:with|due to) uncaught exception",
     r"compiled to use \w+ instructions, but|FATAL ERROR: |panicked at|OMP: Error"
     r"|Intel (?:one)?MKL FATAL ERROR",
+    # model converters
+    r"There's \d+ ops are not supported|(?:Oops, )?there are some operators not supported yet, including \w",
     # the dynamic loader
     r"error while loading shared libraries|symbol lookup error|version `\w+_[\d.]+' not found",
     r"Could not (?:load library|locate) \S*(?:cudnn|cublas|zlibwapi)|Unable to load any of \{",

@@ -25,6 +25,10 @@ from knowledge.storage.database import insert, upsert
 from knowledge.storage.issues import issues
 from knowledge.storage.repositories import repositories
 
+# Opens an entry's `content`. Raise it when reports are read differently: each issue is then read again,
+# and is found by its old entry until then.
+READING = "2:"
+
 search_entries = Table(
     "search_entries",
     metadata,
@@ -36,7 +40,7 @@ search_entries = Table(
     Column("sequence", BigInteger, nullable=False),
     # The embedder and features behind the arrays; under others they mean nothing.
     Column("made_with", Text, nullable=False),
-    # A hash of title and body; empty once the issue is deleted.
+    # READING and a hash of title and body; empty once the issue is deleted.
     Column("content", Text, nullable=False),
     Column("fingerprint", Text),
     Column("headline", Text),
@@ -177,6 +181,7 @@ def pending(connection: Connection, repository_id: int, made_with: str, after: i
             or_(
                 search_entries.c.revision.is_distinct_from(issues.c.revision),
                 search_entries.c.made_with != made_with,
+                and_(search_entries.c.content != "", ~search_entries.c.content.startswith(READING)),
             ),
         )
     )

@@ -26,6 +26,7 @@ from knowledge.search.documents import (
 )
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.entries import (
+    READING,
     Entry,
     Pending,
     Stored,
@@ -47,7 +48,7 @@ from knowledge.storage.repositories import get_repository
 log = logging.getLogger(__name__)
 
 BATCH_SIZE = 256
-# Raise it when an entry would come out differently: every history is then indexed again.
+# Raise it when old entries cannot be compared with new ones: every history is then embedded again.
 FORMAT = 2
 
 WEIGHTING_SAMPLE = 12_000
@@ -85,17 +86,23 @@ def index_pending(
 
 
 def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: Sequence[Pending]) -> None:
-    """An issue is read and embedded again only if its title or body changed."""
+    """An issue is read again if its text or READING changed, and embedded again if its text or error did."""
     revisions = {issue.number: issue.revision for issue in batch}
     with engine.connect() as connection:
         repository = get_repository(connection, repository_id)
         issues = load_issues(connection, repository_id, revisions)
         old = load_entries(connection, repository_id, made_with(embedder), revisions)
-    read = {n: old[n] for n, issue in issues.items() if n in old and old[n].content == _content(issue)}
+    same = {n: old[n] for n, issue in issues.items() if n in old and old[n].content.endswith(_hash(issue))}
+    read = {n: entry for n, entry in same.items() if entry.content.startswith(READING)}
     reports = {n: _read(issue) for n, issue in issues.items() if n not in read}
-    vectors = embedder.embed([embedded_text(report) for report in reports.values()])
-    for (n, report), vector in zip(reports.items(), vectors, strict=True):
-        read[n] = _entry(n, issues[n], report, vector)
+    vectors = {
+        n: unpack_vector(same[n].vector)
+        for n, report in reports.items()
+        if n in same and same[n].headline == (report.error and report.error.headline)
+    }
+    texts = {n: embedded_text(report) for n, report in reports.items() if n not in vectors}
+    vectors.update(zip(texts, embedder.embed(list(texts.values())), strict=True))
+    read |= {n: _entry(n, issues[n], report, vectors[n]) for n, report in reports.items()}
     entries = [
         replace(read[n], revision=revision, activity=read_activity(issues[n], repository.name).pack())
         if n in issues
@@ -233,7 +240,7 @@ def _entry(number: int, issue: Issue, report: Report, vector: Vectors) -> Entry:
     return Entry(
         number=number,
         revision=0,
-        content=_content(issue),
+        content=READING + _hash(issue),
         fingerprint=error.fingerprint if error else None,
         headline=error.headline if error else None,
         environment={name: fact.value for name, fact in report.environment.items()},
@@ -243,5 +250,5 @@ def _entry(number: int, issue: Issue, report: Report, vector: Vectors) -> Entry:
     )
 
 
-def _content(issue: Issue) -> str:
+def _hash(issue: Issue) -> str:
     return hashlib.sha256(f"{issue.title}\0{issue.body}".encode()).hexdigest()[:32]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classifier.failures.fingerprint import is_symptom
 from tests.classifier.failures.reading import cause, failures, traceback
 
 
@@ -58,6 +59,81 @@ def test_different_faults_stay_apart(template, one, other):
 def test_a_message_that_says_nothing_is_told_apart_by_its_place(last_line):
     assert fingerprint(last_line, file="/a/loss.py") == fingerprint(last_line, file="/b/loss.py", line=9)
     assert fingerprint(last_line, file="/a/loss.py") != fingerprint(last_line, file="/a/data.py")
+
+
+def banners(*names):
+    rows = "".join(f"\n=========== {name} ===========" for name in names)
+    return f"There's {len(names)} ops are not supported yet{rows}"
+
+
+def rows(row, *names):
+    return "".join(row.format(name) for name in names)
+
+
+LISTS = {
+    "banners in an exception": lambda *names: traceback(f"NotImplementedError: \n{banners(*names)}"),
+    "banners alone": banners,
+    "above a closing notice": lambda *names: (
+        f"[Paddle2ONNX] Oops, there are some operators not supported yet, including {rows('{},', *names)}\n"
+        "[ERROR] Due to the unsupported operators, the conversion is aborted.\nAborted (core dumped)"
+    ),
+    "a reason for each": lambda *names: (
+        "ERROR: Next operations are not supported by GPU delegate:"
+        + rows("\n{}: Operation is not supported.", *names)
+        + "\nFirst 2 operations will run on the GPU, and the remaining 40 on the CPU."
+    ),
+    "after the advice": lambda *names: traceback(
+        "ConverterError: The model cannot be converted. Here is a list of builtin operators you are using: "
+        f"ADD, MUL. Here is a list of operators for which you will need custom implementations: "
+        f"{', '.join(names)}."
+    ),
+    "cmake": lambda *names: (
+        "CMake Error: The following variables are used in this project, but they are set to NOTFOUND.\n"
+        "Please set them or make sure they are set and tested correctly in the CMake files:"
+        + rows('\n{}\n    linked by target "app" in directory /src/app', *names)
+    ),
+}
+
+
+@pytest.mark.parametrize("paste", [str, lambda log: " ".join(log.split())], ids=["as printed", "flattened"])
+@pytest.mark.parametrize("log", LISTS.values(), ids=LISTS)
+def test_the_names_that_an_error_lists_are_its_identity(log, paste):
+    def read(*names):
+        return cause(paste(f"```\n{log(*names)}\n```\nAny ideas?"))
+
+    error = read("TOP_K", "GRU")
+    assert error.fingerprint != read("TOP_K", "LSTM").fingerprint
+    assert error.fingerprint == read("GRU", "TOP_K").fingerprint == cause(log("TOP_K", "GRU")).fingerprint
+    assert error.listed == ("TOP_K", "GRU")
+    assert all(name in error.message and name in error.headline for name in error.listed)
+    assert "ideas" not in cause(f"{log('TOP_K')}\nAny ideas?").message
+    assert not is_symptom(error)
+
+
+def test_one_name_in_the_lists_of_different_errors_makes_different_faults():
+    logs = [log for name, log in LISTS.items() if name != "banners alone"]
+    assert len({cause(log("TOP_K")).fingerprint for log in logs}) == len(logs)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "these ops are not supported: please upgrade the exporter",
+        "sparse layers are not supported. Use one of: dense, conv.",
+        "two packages are missing\n=========== test session starts ===========",
+    ],
+)
+def test_other_words_after_such_a_headline_are_no_list(message):
+    assert cause(traceback(f"ValueError: {message}")).listed == ()
+
+
+@pytest.mark.parametrize("paste", [str, lambda log: " ".join(log.split())], ids=["as printed", "flattened"])
+def test_a_count_of_errors_is_told_apart_by_the_first(paste):
+    log = "ValidationError: 1 validation error for ModelConfig\n  Value error, {} [type=value_error]"
+    one, other = "The checkpoint has an unknown type", "The checkpoint is too long for this model"
+    error = cause(paste(traceback(log.format(one))))
+    assert one in error.headline
+    assert error.fingerprint == fingerprint(log.format(one)) != fingerprint(log.format(other))
 
 
 LAST_LINES = [
@@ -127,6 +203,7 @@ FRAGMENTS = [
     'File "a.py", line 1, in f', "Traceback (most recent call last):", "Detected at node 'a' defined at",
     "in user code:", "[rank0]: ", "Segmentation fault", "error: ", "fails with ", "Fatal Python error: ",
     "terminate called after throwing an instance of 'x'", "a.py:1: in ", "\\n", "<pre>", "&#0;", "E   ",
+    "There's 2 ops are not supported yet", "=== a ===", "1 validation error for A", " [type=",
 ]  # fmt: skip
 HOSTILE_TEXT = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=5), max_size=40).map("".join)
 

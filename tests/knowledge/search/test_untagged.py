@@ -77,17 +77,18 @@ def test_other_vectors_under_the_same_name_are_made_again(engine):
     assert index_docs(engine, repository.id, embedder, limit=0) > 0
 
 
-def test_the_command_line_answers_from_a_released_database_without_indexing_again(tmp_path, monkeypatch):
+def test_the_command_line_answers_from_a_released_database_with_its_vectors(tmp_path, monkeypatch):
     with closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as database:
         database.executescript((TESTS / "storage" / "schema_0001.sql").read_text())
+        vectors = set(database.execute("SELECT number, vector FROM search_entries"))
     monkeypatch.setenv("KNOWNFIX_HOME", str(tmp_path))
     monkeypatch.delenv("DATABASE_URL", raising=False)
     (tmp_path / "new.md").write_text(f"# Restart fails\n{traceback(SHARDS)}")
     arguments = ["triage", str(tmp_path / "new.md"), "--repo", "example/project", "--json"]
     done = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert "convert_shards.py --align" in json.loads(done.stdout)["comment"]
-    assert "Indexing" not in done.stderr
     with closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as database:
+        assert set(database.execute("SELECT number, vector FROM search_entries")) == vectors
         stored = database.execute(
             "SELECT embedder FROM doc_sections UNION SELECT made_with FROM models WHERE kind = 'ranker'"
         )

@@ -3,9 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sqlalchemy import func
 
+from knowledge.search.documents import pack_vector
 from knowledge.search.embedder import Embedder, EmbedderError
-from knowledge.search.entries import load_summaries
+from knowledge.search.entries import READING, load_summaries, search_entries
 from knowledge.search.indexing import index_pending, load_vectors
 from tests.knowledge.search.histories import Stored, comment, issue, ordinary
 
@@ -63,6 +65,31 @@ def test_threads_search_while_issues_arrive(stored):
 def test_repositories_are_searched_apart(engine):
     Stored(engine, name="example/secret").add(issue(1, DARK))
     assert Stored(engine).search(DARK) == []
+
+
+def test_an_earlier_reading_is_replaced_and_keeps_the_vectors_whose_error_stands(any_engine):
+    stored = Stored(any_engine)
+    listing = "NotImplementedError: There's 1 ops are not supported yet\n=== gru ==="
+    stored.add(issue(1, DARK), issue(2, "Export fails", listing), issue(3, LICENCE))
+    stored.delete(3)
+    index_pending(any_engine, stored.id, stored.embedder)
+    with any_engine.begin() as connection:
+        summaries = load_summaries(connection, stored.id)
+        vectors = load_vectors(connection, stored.id, stored.embedder)
+        content, marked = search_entries.c.content, pack_vector(-vectors[1])
+        earlier = search_entries.update().where(content != "")
+        connection.execute(earlier.values(content=func.substr(content, len(READING) + 1), vector=marked))
+        connection.execute(earlier.filter_by(number=2).values(fingerprint="old", headline="old"))
+    assert len(stored.corpus()) == 2
+
+    assert index_pending(any_engine, stored.id, stored.embedder, limit=0) == 2
+    index_pending(any_engine, stored.id, stored.embedder)
+    assert index_pending(any_engine, stored.id, stored.embedder, limit=0) == 0
+    with any_engine.connect() as connection:
+        assert load_summaries(connection, stored.id) == summaries
+        after = load_vectors(connection, stored.id, stored.embedder)
+    assert pack_vector(after[1]) == marked
+    assert after[2] @ vectors[2] > 0.99
 
 
 def test_a_comment_needs_no_model(stored):
