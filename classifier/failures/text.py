@@ -16,7 +16,8 @@ _REPORTER = (
     r"|(?:Can|Could|Does|Has) (?:any|some)(?:one|body)|(?:Can|Could) you"
     r"|Please (?:help|advi)\w*|Is (?:there|this|it)"
     r"|Describe the \w+|Expected behaviou?r|System information|To Reproduce"
-    r"|Here is(?! a list of (?:builtin )?operators)|Here's|(?:when|while|after) (?:using|running|trying|I))(?![\w/'.-])"
+    r"|Here is(?! a list of (?:builtin )?operators)|Here's"
+    r"|(?:when|while|after) (?:using|running|trying|I))(?![\w/'.-])"
 )
 _RUN_ON = re.compile(rf"(?<!\S)(?:{_STRUCTURE})|```|</details>")
 _RUN_ON_PROSE = re.compile(rf" {_REPORTER}|(?<=[^:\]：\u3000-\u9fff]) (?=[\u4e00-\u9fff])|[，。]")
