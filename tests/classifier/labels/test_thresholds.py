@@ -4,6 +4,7 @@ import pytest
 from classifier.labels.thresholds import (
     NEVER,
     RISK,
+    own_thresholds,
     set_thresholds,
     supported_precision,
     supports,
@@ -56,3 +57,36 @@ def test_the_luckiest_of_many_poor_labels_get_no_threshold():
 
 def test_rare_labels_that_are_right_support_each_other():
     assert labels_with_a_threshold(0.97) >= 45
+
+
+def threshold(scores, right, precision, weights=None, without=3):
+    """Beside `without` issues that plainly do not have the label."""
+    columns = (
+        [*scores, *[0] * without],
+        right + [0] * without,
+        (weights or [1] * len(right)) + [1] * without,
+    )
+    return thresholds_at(own_thresholds(*np.array(columns, np.float32))[None], precision)[0]
+
+
+def test_a_threshold_is_the_lowest_score_that_keeps_the_precision():
+    scores, right = np.linspace(0.99, 0.80, 20), [1] * 12 + [0] * 8
+    assert threshold(scores, right, 0.8) == pytest.approx(0.85)
+    assert threshold(scores, right, 0.6) == pytest.approx(0.80)
+    assert threshold(scores, right[::-1], 0.8) == NEVER
+
+
+@pytest.mark.parametrize(("precision", "needed"), [(0.5, 3), (0.8, 4), (0.9, 9), (1, 30)])
+def test_a_few_lucky_cases_set_no_threshold(precision, needed):
+    assert threshold([0.99] * (needed - 1), [1] * (needed - 1), precision) == NEVER
+    assert threshold([0.99] * needed, [1] * needed, precision) == pytest.approx(0.99)
+
+
+def test_a_label_that_every_issue_got_sets_no_threshold():
+    assert threshold([0.99] * 40, [1] * 40, 0.8, without=0) == NEVER
+
+
+def test_recent_cases_outweigh_old_ones():
+    scores, right = [0.9] * 20, [1] * 18 + [0] * 2
+    assert threshold(scores, right, 0.8) == pytest.approx(0.9)
+    assert threshold(scores, right, 0.8, [0.1] * 18 + [1] * 2) == NEVER

@@ -12,7 +12,7 @@ from tests.knowledge.labels.project import Project, labelled, title_on
 from tests.support.reports import traceback
 
 WORKFLOW = ["stale", "triaged", "high priority", "wontfix", "duplicate", "good first issue"]
-PRACTICE = {
+LABELLING = {
     "loader": ["module: data", "bug", *WORKFLOW],
     "export": ["module: onnx", "enhancement"],
     "cluster": ["oncall: distributed", "bug"],
@@ -25,14 +25,14 @@ CRASH = traceback("RuntimeError: the shard table is empty")
 def learned(tmp_path_factory):
     engine = open_database(f"sqlite:///{tmp_path_factory.mktemp('labels')}/knownfix.db")
     project = Project(engine)
-    project.learn(labelled(90, PRACTICE))
+    project.learn(labelled(90, LABELLING))
     yield project
     engine.dispose()
 
 
 @pytest.fixture
 def trained(learned):
-    learned.has_labels(*{label for labels in PRACTICE.values() for label in labels}, "question")
+    learned.has_labels(*{label for labels in LABELLING.values() for label in labels}, "question")
     return learned
 
 
