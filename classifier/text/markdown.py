@@ -27,6 +27,7 @@ _ESCAPE_OR_BACKTICKS = re.compile(r"\\[\\`]|`++")
 # `>>> ` is Python's prompt.
 _QUOTE = re.compile(r"[ \t]*+>(?!>>(?: |$))")
 _HEADING = re.compile(r"#{2,6} +(.*)|\*\*([^*]{3,120})\*\*[:：]? *$")
+_PRE = re.compile(r"<pre(?: [^<>\n]{0,200})?>(?:<code[^<>\n]{0,200}>)?\n?|(?:</code>)?</pre>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -136,6 +137,10 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub("", text)
 
 
+def pre_as_fences(text: str) -> str:
+    return _PRE.sub(_as_fence, text)
+
+
 def heading(line: str) -> str | None:
     """The title in `## Title` or `**Title**`. A single `#` is mostly a comment in unfenced code."""
     found = _HEADING.match(line.strip())
@@ -158,6 +163,11 @@ def _is_tilde_fence(mark: re.Match[str], opening: re.Match[str] | None) -> bool:
 def _pasted(opening: re.Match[str], code_end: int, end: int) -> Code:
     info = _INFO.match(opening.string, opening.end(), end)
     return Code(opening.start(), end, opening.string[(info or opening).end() : code_end])
+
+
+def _as_fence(tag: re.Match[str]) -> str:
+    starts_line = tag.start() == 0 or tag.string[tag.start() - 1] == "\n"
+    return "```\n" if starts_line else "\n```\n"
 
 
 def _kind_of_line(line: str) -> BlockKind | None:

@@ -1,4 +1,4 @@
-"""Tells what the reporter wrote from what they pasted and from what the template said."""
+"""Tells what the reporter wrote, and in which language, from what they pasted and what the template said."""
 
 import re
 from collections.abc import Iterable
@@ -6,21 +6,7 @@ from dataclasses import replace
 
 from classifier.facts import Language
 from classifier.text.sections import Section, is_boilerplate, without_examples
-
-_HAN = re.compile(r"[\u4e00-\u9fff]")
-_KANA = re.compile(r"[\u3040-\u30ff]")
-_ENGLISH_WORD = re.compile(r"(?<![\w./-])[A-Za-z]{2,20}(?![\w/(-])")
-
-
-def detect_language(title: str, prose: str) -> Language:
-    """Chinese reports are full of English terms, and English ones may quote a Chinese prompt."""
-    text = f"{title}\n{prose[:2000]}"
-    characters = len(_HAN.findall(text))
-    if characters < 2 or len(_KANA.findall(text)) * 5 > characters:
-        return "en"
-    weight = 6 if len(_HAN.findall(title)) >= 2 else 1
-    return "zh" if characters * weight >= len(_ENGLISH_WORD.findall(text)) else "en"
-
+from classifier.text.words import HAN
 
 _TAG = re.compile(
     r"</?(?:details|summary|em|b|i|p|br|code|strong|div|img|h\d|sub|a)\b[^<>]{0,400}+>"
@@ -84,6 +70,10 @@ _CLOSERS = {"`": "`", "“": "”"}
 _QUOTED_WHOLE = re.compile(r'[a-z:] ["“`][\w.]{0,80}(?:Error|Exception): [^\n]{0,600}["”`]\.?$')
 _MAX_PROSE = 6000
 
+_HAN = re.compile(f"[{HAN}]")
+_KANA = re.compile(r"[\u3040-\u30ff]")
+_ENGLISH_WORD = re.compile(r"(?<![\w./-])[A-Za-z]{2,20}(?![\w/(-])")
+
 
 def keep_written(sections: Iterable[Section]) -> tuple[Section, ...]:
     """The same sections, their lines reduced to the sentences and form answers that the reporter typed."""
@@ -116,30 +106,9 @@ def written_lines(lines: Iterable[str]) -> tuple[str, ...]:
     return tuple(written)
 
 
-def _is_terse(line: str) -> bool:
-    """A list of versions, say, rather than a sentence."""
-    return bool(_TERSE.match(line)) and not _GRAMMAR.search(line)
-
-
 def without_message(line: str) -> str:
     message = _MESSAGE.search(line)
     return _around_message(line, message, pasted=False) if message else line
-
-
-def _around_message(line: str, message: re.Match[str], pasted: bool) -> str:
-    before = (
-        ""
-        if pasted
-        else line[: message.start()].rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._")
-    )
-    if before.endswith((": ", "] ")) and " " not in before.strip():
-        before = ""  # `file.cc:12: error: `
-    closer = _CLOSERS.get(before[-1:])
-    if closer and (end := line.find(closer, message.end())) > 0:
-        return f"{before[:-1]}{line[end + 1 :]}".strip()
-    *_, last = message, *_MESSAGE.finditer(line, message.end())
-    voice = _OWN_VOICE.search(line, last.end() + 3) or _AFTERTHOUGHT.search(line, last.end())
-    return f"{before} {line[voice.start() :] if voice else ''}".strip(" `*")
 
 
 def own_words(written: Iterable[Section]) -> str:
@@ -157,3 +126,34 @@ def own_words(written: Iterable[Section]) -> str:
             if not _FIELD.match(line) or (_PERSONAL.search(line) and not is_form):
                 lines.append(line)
     return "\n".join(dict.fromkeys(lines))[:_MAX_PROSE]
+
+
+def detect_language(title: str, prose: str) -> Language:
+    """Chinese reports are full of English terms, and English ones may quote a Chinese prompt."""
+    text = f"{title}\n{prose[:2000]}"
+    characters = len(_HAN.findall(text))
+    if characters < 2 or len(_KANA.findall(text)) * 5 > characters:
+        return "en"
+    weight = 6 if len(_HAN.findall(title)) >= 2 else 1
+    return "zh" if characters * weight >= len(_ENGLISH_WORD.findall(text)) else "en"
+
+
+def _is_terse(line: str) -> bool:
+    """A list of versions, say, rather than a sentence."""
+    return bool(_TERSE.match(line)) and not _GRAMMAR.search(line)
+
+
+def _around_message(line: str, message: re.Match[str], pasted: bool) -> str:
+    before = (
+        ""
+        if pasted
+        else line[: message.start()].rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._")
+    )
+    if before.endswith((": ", "] ")) and " " not in before.strip():
+        before = ""  # `file.cc:12: error: `
+    closer = _CLOSERS.get(before[-1:])
+    if closer and (end := line.find(closer, message.end())) > 0:
+        return f"{before[:-1]}{line[end + 1 :]}".strip()
+    *_, last = message, *_MESSAGE.finditer(line, message.end())
+    voice = _OWN_VOICE.search(line, last.end() + 3) or _AFTERTHOUGHT.search(line, last.end())
+    return f"{before} {line[voice.start() :] if voice else ''}".strip(" `*")

@@ -1,7 +1,22 @@
-"""Splits Markdown into headed sections, and each section into text and fenced blocks."""
+"""Splits a report into headed sections, and knows the words that issue templates put into them."""
 
 import re
 from dataclasses import dataclass
+
+from classifier.text.markdown import cut_at, heading, pasted_code, pre_as_fences, without_comments
+
+# More lines than this are a pasted log, whose middle holds neither prose nor form fields.
+_LINES_AT_EACH_END = 1000
+
+_FLATTENED_WIDTH = 300  # no report that kept its line breaks has lines as long as this on average
+_FLATTENED_BREAK = re.compile(r" (?=#{2,4} |- (?:\[[ xX]\] |\*\*|【|[\w`][^:\n]{1,90}: ))")
+_FORM_HEADING = re.compile(
+    r"(?:\W{0,3}Describe the bug|Your current environment|The feature, motivation and pitch"
+    r"|\W{0,3}The (?:feature, motivation and pitch|doc issue)|How would you like to use \w+"
+    r"|Before submitting a new issue\.*|Alternatives|Additional context|Motivation\.?)(?!\S)"
+)
+# A form's next field ends a fence that the reporter forgot to close.
+_NEXT_FIELD = re.compile(rf"\n(?=### {_FORM_HEADING.pattern})")
 
 _BOILERPLATE = re.compile(
     r"_?no response_?$|\[[ x]\] |please (?:make sure|go to stack|provide|describe|attach"
@@ -44,6 +59,31 @@ _EXAMPLE_CUES = ("e.g", "E.g", "(eg", "xample", "such as", "如", "<fill", "或3
 _DECORATION = " \t-*#>+.0123456789"
 
 
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    lines: tuple[str, ...]  # outside fences; an empty line stands where a block was
+    blocks: tuple[str, ...]  # inside fences
+
+
+def split_sections(markdown: str) -> tuple[Section, ...]:
+    found: list[tuple[str, list[str], list[str]]] = [("", [], [])]
+    for field in _NEXT_FIELD.split(_visible_text(markdown)):
+        for start, between, code in cut_at(field, pasted_code(field)):
+            for line in _whole_lines(between, follows_code=start > 0, precedes_code=code is not None):
+                if (title := heading(line)) is None:
+                    found[-1][1].append(line)
+                elif (known := _FORM_HEADING.match(title)) and (answer := title[known.end() :]):
+                    found.append((known[0], [answer], []))  # the line break after it was lost
+                else:
+                    found.append((title, [], []))
+            if code:
+                found[-1][1].append("")
+                found[-1][2].append(code.text.rstrip())
+    sections = (Section(title.strip(" *#:："), tuple(lines), tuple(blocks)) for title, lines, blocks in found)
+    return tuple(section for section in sections if section.heading or section.lines)
+
+
 def is_boilerplate(line: str) -> bool:
     return bool(_BOILERPLATE.match(line.lstrip(_DECORATION)[:100].lower())) or "tf.GIT_VERSION" in line
 
@@ -53,110 +93,21 @@ def without_examples(text: str) -> str:
     return _EXAMPLE.sub("", text) if any(cue in text for cue in _EXAMPLE_CUES) else text
 
 
-# More lines than this are a pasted log, whose middle holds neither prose nor form fields.
-_LINES_AT_EACH_END = 1000
-
-_FLATTENED_WIDTH = 300  # no report that kept its line breaks has lines as long as this on average
-
-_FENCE = re.compile(r"```++|~~~++(?=\w*+ *+$)")
-_INFO_STRING = re.compile(
-    r" ?[\w+#.-]*+ *+$|(?:text|python3?|py|bash|shell|sh|console|json|yaml|log)\b ?", re.I
-)
-_HEADING = re.compile(r"#{2,6} +(.*)|\*\*([^*]{3,120})\*\*[:：]? *$")
-_FLATTENED_BREAK = re.compile(r" (?=#{2,4} |- (?:\[[ xX]\] |\*\*|【|[\w`][^:\n]{1,90}: ))")
-_FLATTENED_HEADING = re.compile(
-    r"(?:\W{0,3}Describe the bug|Your current environment|The feature, motivation and pitch"
-    r"|\W{0,3}The (?:feature, motivation and pitch|doc issue)|How would you like to use \w+"
-    r"|Before submitting a new issue\.*|Alternatives|Additional context|Motivation\.?)(?= )"
-)
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
-_PRE = re.compile(r"<pre>(?:<code>)?|</code></pre>|</pre>")
-
-
-@dataclass(frozen=True, slots=True)
-class Section:
-    heading: str
-    lines: tuple[str, ...]  # outside fences; an empty line stands where a block was
-    blocks: tuple[str, ...]  # inside fences
-
-
-def split_sections(markdown: str) -> tuple[Section, ...]:
-    splitter = _Splitter()
-    for line in _lines(markdown):
-        splitter.feed(line)
-    return splitter.finish()
-
-
-def _lines(markdown: str) -> list[str]:
-    text = _PRE.sub("\n```\n", _HIDDEN.sub("", markdown.replace("\r\n", "\n")))
+def _visible_text(markdown: str) -> str:
+    """With the line breaks that a flattened report has lost, and without the middle of a very long one."""
+    text = pre_as_fences(without_comments(markdown.replace("\r\n", "\n")))
     if markdown.strip().count("\n") * _FLATTENED_WIDTH < len(markdown):
         text = _FLATTENED_BREAK.sub("\n", text).replace("```", "\n```")
     lines = text.split("\n")
-    if len(lines) > 2 * _LINES_AT_EACH_END:
-        del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
+    del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
+    return "\n".join(lines)
+
+
+def _whole_lines(text: str, *, follows_code: bool, precedes_code: bool) -> list[str]:
+    """The margin of a fence's own line is no line."""
+    lines = text.split("\n")
+    if follows_code and not lines[0].strip(" \t>"):
+        del lines[0]
+    if precedes_code and lines and not lines[-1].strip(" \t>"):
+        del lines[-1]
     return lines
-
-
-class _Splitter:
-    def __init__(self) -> None:
-        self._sections: list[Section] = []
-        self._heading = ""
-        self._lines: list[str] = []
-        self._blocks: list[str] = []
-        self._block: list[str] | None = None
-
-    def feed(self, line: str) -> None:
-        if ("```" in line or line.lstrip().startswith("~~~")) and _FENCE.search(line):
-            self._feed_fenced(line)
-        elif self._block is None:
-            self._feed_text(line)
-        elif line.startswith("### ") and _FLATTENED_HEADING.match(line[4:] + " "):
-            self._close_block()  # the reporter forgot to, and the form goes on
-            self._feed_text(line)
-        else:
-            self._block.append(line)
-
-    def finish(self) -> tuple[Section, ...]:
-        self._close_block()
-        self._start_section("")
-        return tuple(self._sections)
-
-    def _feed_fenced(self, line: str) -> None:
-        """People open and close fences in the middle of a line, too."""
-        first, *rest = _FENCE.split(line, maxsplit=8)
-        self._keep(first)
-        for piece in rest:
-            if self._block is None:
-                self._block = []
-                info = _INFO_STRING.match(piece)
-                self._keep(piece[info.end() :] if info else piece)
-            else:
-                self._close_block()
-                self._keep(piece)
-
-    def _keep(self, piece: str) -> None:
-        if piece.strip(" \t>"):
-            (self._lines if self._block is None else self._block).append(piece)
-
-    def _feed_text(self, line: str) -> None:
-        stripped = line.strip()
-        found = _HEADING.match(stripped) if stripped.startswith(("##", "**")) else None
-        if not found:
-            self._lines.append(line)
-            return
-        heading = found[1] or found[2] or ""
-        known = _FLATTENED_HEADING.match(heading)
-        self._start_section(known[0] if known else heading)
-        if known:
-            self._lines.append(heading[known.end() :])
-
-    def _close_block(self) -> None:
-        if self._block is not None:
-            self._blocks.append("\n".join(self._block))
-            self._lines.append("")
-            self._block = None
-
-    def _start_section(self, heading: str) -> None:
-        if self._heading or self._lines:
-            self._sections.append(Section(self._heading, tuple(self._lines), tuple(self._blocks)))
-        self._heading, self._lines, self._blocks = heading.strip(" *#:："), [], []

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from classifier.text import unix_line_ends
+from classifier.text.markdown import pre_as_fences
 
 # The escape byte arrives as itself, spelled out in several ways, or not at all.
 _COLOUR = re.compile(
@@ -13,7 +14,6 @@ _COLOUR = re.compile(
     r"|\[\d\d?(?:;\d{1,3}){0,8}m(?!\])"
 )
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|apos|nbsp|#\d{2,4}|#x[\da-fA-F]{2,4});")
-_PRE = re.compile(r"<pre(?: [^<>\n]{0,200})?>(?:<code[^<>\n]{0,200}>)?\n?|(?:</code>)?</pre>")
 _BREAK = re.compile(r"<br ?/?>\n?")
 _COLAB_LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\(https://localhost:8080/#?\)")
 _ESCAPED_TRACEBACK = re.compile(r'\\n *(?:File \\?"|Traceback \(most)|\(most recent call last\):?(?:\\r)?\\n')
@@ -72,18 +72,13 @@ def unescape(text: str) -> str:
     """Without colour codes, HTML and string escapes. `<pre>` becomes a fence."""
     text = _COLOUR.sub("", unix_line_ends(text)).replace("\x1b", "")
     if "<" in text:
-        text = _BREAK.sub("\n", _PRE.sub(_as_fence, text))
+        text = _BREAK.sub("\n", pre_as_fences(text))
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).replace("\xa0", " ")
     if "localhost:8080" in text:
         text = _COLAB_LINK.sub(r"\1", text)
     if "\\n" in text:
         text = "\n".join(_unquoted(line) for line in text.split("\n"))
     return text
-
-
-def _as_fence(tag: re.Match[str]) -> str:
-    starts_line = tag.start() == 0 or tag.string[tag.start() - 1] == "\n"
-    return "```\n" if starts_line else "\n```\n"
 
 
 def _unquoted(line: str) -> str:
