@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 BlockKind = Literal["words", "code", "quote"]
 
 # A fence's mark, alone on its line or with a language.
-FENCE_LINE = re.compile(r"^[ \t]*+(?:```++|~~~++)[\w+#-]{0,12}+[ \t]*+$", re.MULTILINE | re.ASCII)
+FENCE_LINE = re.compile(r"^[ \t]*+(?:```++|~~~++)[\w+#-]{0,16}+[ \t]*+$", re.MULTILINE | re.ASCII)
 
 _MARK = re.compile(r"```++|~~~++")
 _OPENING = re.compile(
@@ -56,7 +56,7 @@ def pasted_code(text: str) -> Iterator[Code]:
             continue
         if not opening:
             opening = mark
-        elif _NAMES_LANGUAGE.match(text, mark.end()):  # opens a block, though the last was left open
+        elif _reopens(mark):
             yield _pasted(opening, mark.start(), mark.start())
             opening = mark
         else:
@@ -64,6 +64,17 @@ def pasted_code(text: str) -> Iterator[Code]:
             opening = None
     if opening:
         yield _pasted(opening, len(text), len(text))
+
+
+def fenced_lines(text: str) -> set[int]:
+    """The lines, counted from 0, that belong to fenced code or hold its marks."""
+    numbers, line = set[int](), 0
+    for _, between, code in cut_at(text, fenced_code(text)):
+        line += between.count("\n")
+        if code:
+            first, line = line, line + text.count("\n", code.start, code.end)
+            numbers.update(range(first, line + 1))
+    return numbers
 
 
 class Fences:
@@ -158,6 +169,12 @@ def _is_tilde_fence(mark: re.Match[str], opening: re.Match[str] | None) -> bool:
     starts_line = mark.string[mark.start() - 1 : mark.start()] in ("", "\n")
     is_alone = bool(_INFO.match(mark.string, mark.end()))
     return starts_line and is_alone and not (opening and opening[0][0] == "`")
+
+
+def _reopens(mark: re.Match[str]) -> bool:
+    """A mark with a language opens a block though the last was left open, unless it is indented as code."""
+    is_indented = mark.string.endswith("    ", 0, mark.start())
+    return not is_indented and bool(_NAMES_LANGUAGE.match(mark.string, mark.end()))
 
 
 def _pasted(opening: re.Match[str], code_end: int, end: int) -> Code:

@@ -9,27 +9,33 @@ HAN = "\u4e00-\u9fff"  # Chinese characters, as a range for a pattern's characte
 
 # Chinese and Japanese have no spaces, so each character is a token.
 _IDEOGRAPH = r"\u3040-\u30ff\u3400-\u9fff"
-TOKEN = re.compile(rf"[{_IDEOGRAPH}]|[^\W{_IDEOGRAPH}]++(?:(?:[.-]|::)[^\W{_IDEOGRAPH}]++)*+")
-_JOINT = re.compile(r"\.(?!\d)|-|::")
+_TOKEN = re.compile(rf"[{_IDEOGRAPH}]|[^\W{_IDEOGRAPH}]++(?:(?:[.-]|::)[^\W{_IDEOGRAPH}]++)*+")
+WORD = re.compile(rf"[{_IDEOGRAPH}]|[^\W{_IDEOGRAPH}]++(?:\.\d[^\W{_IDEOGRAPH}]*+)*+")
 _PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+(?:\.\d+)?|[^\W_]+")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ing|e[ds]|e|(?<!s)s)$")
+_OUTER_ENDING = re.compile(r"(?<=[a-z]{3})ly$|(?<=ing)s$")
+_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
 _HAN_PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
+_SURE_END = re.compile(r"(?<=[a-z)][.!?]) +(?=[A-Z])|(?<=[。！？])")
 
 
-def sentences(text: str) -> list[str]:
-    """Each with its closing mark. A line break alone ends none."""
-    return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
+def sentences(text: str, *, only_sure: bool = False) -> list[str]:
+    """Each with its closing mark; a line break alone ends none.
+
+    `only_sure` cuts only between a word and a capital, so that `1. Run` and `e.g. this` can be quoted whole.
+    """
+    return [sentence for sentence in (_SURE_END if only_sure else _SENTENCE_END).split(text) if sentence]
 
 
 def tokens(text: str) -> list[str]:
     """As written, and whole: `tf.nn.max_pool`, `fine-tune` and `2.4.1` are one token each."""
-    return TOKEN.findall(text)
+    return _TOKEN.findall(text)
 
 
 def words(text: str) -> list[str]:
     """In lower case, and cut at dots and hyphens: `tf`, `nn`, `max_pool`. A version stays whole."""
-    return _JOINT.sub(" ", " ".join(tokens(text))).lower().split()
+    return WORD.findall(text.lower())
 
 
 def parts(token: str) -> list[str]:
@@ -40,6 +46,11 @@ def parts(token: str) -> list[str]:
 def stem(word: str) -> str:
     """A lower-case word without its English ending: `loading`, `loaded` and `loads` give `load`."""
     return _ENDING.sub("", word)
+
+
+def short_stem(word: str) -> str:
+    """The stem cut further, for where one unmatched word decides: `settings` is `set`, `locally` `local`."""
+    return _DOUBLED.sub(r"\1", stem(_OUTER_ENDING.sub("", word)))
 
 
 def stems(text: str) -> list[str]:

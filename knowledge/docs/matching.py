@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from classifier.facts import Failure
+from classifier.stance import asks_a_question
 from knowledge.docs.table import Section
 from knowledge.docs.vocabulary import Subject, subjects, unnamed
 
@@ -34,7 +35,7 @@ _BRIEF_CHARACTERS = 250
 _SHORT_CHARACTERS = 400
 # Whoever already passes the flag or sets the variable needs something else.
 _REMEDY = re.compile(r"(?<![\w-])--[a-z][\w-]{2,}|\b[A-Z]{2,}_[A-Z_]{2,}\b")
-_ASKS = re.compile(r"[?？吗想]|\b(?:how|would like|want to|need to)\b|如何|怎么|怎样|是否", re.IGNORECASE)
+_WANTS = re.compile(r"\b(?:would like|want to|need to)\b|想", re.IGNORECASE)
 _SYMPTOM = re.compile(r"\bwhy\b|为什么|为何|怎么办", re.IGNORECASE)
 
 
@@ -55,7 +56,7 @@ class Asking:
 
     @property
     def asks(self) -> bool:
-        return bool(_ASKS.search(self.opening))
+        return asks_a_question(self.opening) or bool(_WANTS.search(self.opening))
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,8 @@ from textwrap import dedent
 
 from markdown_it import MarkdownIt
 
+from classifier.text import unix_line_ends
+from classifier.text.markdown import fenced_lines
 from knowledge.docs.table import Section
 from knowledge.quoting import fenced
 
@@ -35,6 +37,7 @@ _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _INLINE = MarkdownIt("commonmark")
 
 
+# An FAQ's questions that are no headings: bold lines, list items, `Q:` lines and folded sections.
 _ITEM = re.compile(r"[-*+] +|\d{1,3}(?:[.)] +|、)")
 _LABEL = re.compile(r"(?:Q(?:uestion)? ?\d*|问题?\d*)\s*[:：.、](?:\*\*|__)?\s*")
 _BOLD = re.compile(r"(\*\*|__)(?P<question>[^*]{4,200}?)\1(?P<rest>.*)")
@@ -42,30 +45,16 @@ _SUMMARY = re.compile(r"(?:<details[^<>]*>\s*)?<summary>(?P<question>.{4,300})</
 _ANSWER_LABEL = re.compile(r"\A(?:[-*] )?(?:\*\*)?(?:A(?:nswer)?\d*|答案?\d*)(?:\*\*)?[:：](?:\*\*)? *")
 _FOLD = re.compile(r"</?details[^<>]*>")
 _FAQ = re.compile(r"faq|frequently.asked|q ?& ?a\b|常见问题", re.IGNORECASE)
-_FENCES = ("```", "~~~")
 
 
+# reStructuredText
 _RULE = re.compile(r"([=\-~^\"'`#*+_:.])\1{2,}\s*")
 _DIRECTIVE = re.compile(r"\s*\.\.(?: +([\w:-]+)::(.*)|\s.*|)$")
 _OPTION = re.compile(r"\A(?:\s*:[\w-]+:.*\n)+")
-_CODE = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "testcode", "doctest"})
-_PROSE = frozenset(
-    {
-        "note",
-        "tip",
-        "warning",
-        "important",
-        "caution",
-        "attention",
-        "hint",
-        "seealso",
-        "tab",
-        "tabs",
-        "tab-set",
-        "tab-item",
-        "admonition",
-        "dropdown",
-    }
+_CODE_DIRECTIVES = frozenset({"code", "code-block", "sourcecode", "parsed-literal", "testcode", "doctest"})
+_PROSE_DIRECTIVES = frozenset(
+    {"note", "tip", "warning", "important", "caution", "attention", "hint", "seealso", "admonition"}
+    | {"tab", "tabs", "tab-set", "tab-item", "dropdown"}
 )
 _MAX_NESTING = 8
 _RST_INLINE = re.compile(
@@ -96,9 +85,9 @@ def is_document(path: str) -> bool:
 
 def split_document(path: str, text: str, url: str) -> list[Section]:
     """`url` is the document's page on GitHub."""
-    text = re.sub(r"\r\n?", "\n", text[:MAX_DOCUMENT_CHARACTERS]).replace("\0", "").lstrip("\ufeff")
+    text = unix_line_ends(text[:MAX_DOCUMENT_CHARACTERS]).replace("\0", "").lstrip("\ufeff")
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ")
-    markdown = rst_to_markdown(text) if path.lower().endswith(".rst") else _FRONT_MATTER.sub("", text)
+    markdown = _rst_to_markdown(text) if path.lower().endswith(".rst") else _FRONT_MATTER.sub("", text)
     return [
         Section(path, part.title, part.trail, f"{url}#{part.anchor}" if part.anchor else url, passage)
         for part in _parts(markdown, PurePosixPath(path).stem)
@@ -106,52 +95,55 @@ def split_document(path: str, text: str, url: str) -> list[Section]:
     ]
 
 
-def is_faq(place: str) -> bool:
+def _is_faq(place: str) -> bool:
     """By a page's name or its headings."""
     return bool(_FAQ.search(place))
 
 
 def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
-    """A manual's heading may ask something too, but alone on its page and only to introduce a topic."""
+    """The sections on an FAQ page, or under one of several headings that ask: a lone one opens a topic."""
     titles = {(section.path, section.title) for section in sections}
     headings, questions = (
         Counter(path for path, _ in titles),
-        Counter(path for path, title in titles if _asks(title)),
+        Counter(path for path, title in titles if _ends_in_question_mark(title)),
     )
     return frozenset(
         section
         for section in sections
-        if is_faq(f"{section.path} {section.trail}")
-        or (_asks(section.title) and questions[section.path] >= min(2, headings[section.path] / 3))
+        if _is_faq(f"{section.path} {section.trail}")
+        or (
+            _ends_in_question_mark(section.title)
+            and questions[section.path] >= min(2, headings[section.path] / 3)
+        )
     )
 
 
-def split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
+def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
     """Each question with what follows it in the block; None for what precedes the first."""
     lines = block.split("\n")
     is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
-    question, first, start, is_code = None, "", 0, False
+    question, first, start, code = None, "", 0, fenced_lines(block)
     for position, line in enumerate(lines):
-        is_code ^= line.lstrip().startswith(_FENCES)
         following = "".join(lines[position + 1 : position + 3])
         # A list of questions without answers is a checklist.
         is_answered = not is_list or (bool(following) and not _ITEM.match(following))
         may_be_bare = is_answered and (position == 0 or bool(_ITEM.match(line)))
-        if not is_code and (found := _question(line, may_be_bare=may_be_bare, in_faq=in_faq)):
+        if position not in code and (found := _question(line, may_be_bare=may_be_bare, in_faq=in_faq)):
             yield question, _answer(first, lines[start:position])
             (question, first), start = found, position + 1
     yield question, _answer(first, lines[start:])
 
 
-def without_label(title: str) -> str:
+def _without_label(title: str) -> str:
     """A number or `Q:` says nothing of what is asked."""
     for label in (_ITEM, _LABEL):
         title = title[found.end() :] if (found := label.match(title)) else title
     return title
 
 
-def rst_to_markdown(text: str) -> str:
-    return "\n".join(_convert(text.expandtabs().split("\n"), [], 0))
+def _rst_to_markdown(text: str) -> str:
+    """Enough of reStructuredText to read a passage: headings, code, notes and links."""
+    return "\n".join(_rst_lines(text.expandtabs().split("\n"), [], 0))
 
 
 def _parts(markdown: str, name: str) -> list[_Part]:
@@ -167,7 +159,7 @@ def _parts(markdown: str, name: str) -> list[_Part]:
             above = {level: text for level, text in headings.items() if level < int(token.tag[1])}
             headings = above | {int(token.tag[1]): title}
             if token.level == 0:
-                parts.append(_Part(without_label(title), " > ".join(above.values()), anchor))
+                parts.append(_Part(_without_label(title), " > ".join(above.values()), anchor))
         elif token.level == 0 and token.map and not token.info.startswith("{"):
             block = "\n".join(lines[slice(*token.map)]).strip("\n")
             if token.type in ("fence", "code_block"):
@@ -181,10 +173,10 @@ def _parts(markdown: str, name: str) -> list[_Part]:
 
 def _add_prose(parts: list[_Part], block: str, name: str, trail: str) -> None:
     prose = _ROLE.sub("", _SITE_MARKUP.sub("", block)).strip("\n")
-    for question, text in split_questions(prose, in_faq=is_faq(f"{name} {trail}")):
+    for question, text in _split_questions(prose, in_faq=_is_faq(f"{name} {trail}")):
         if question:
             # It is no heading, and so shares the anchor above it.
-            parts.append(_Part(without_label(_shown_text(question)), trail, parts[-1].anchor))
+            parts.append(_Part(_without_label(_shown_text(question)), trail, parts[-1].anchor))
         parts[-1].blocks.append(text)
 
 
@@ -193,7 +185,7 @@ def _directive(info: str, content: str) -> str:
     name, _, argument = info[1:].partition("}")
     indented = "".join(f"   {line}\n" for line in content.split("\n"))
     return (
-        rst_to_markdown(f".. {name}:: {argument}\n{indented}").strip("\n")
+        _rst_to_markdown(f".. {name}:: {argument}\n{indented}").strip("\n")
         if name.startswith("code")
         else (content.strip("\n") if name in ("note", "tip", "warning", "important") else "")
     )
@@ -203,7 +195,7 @@ def _passages(blocks: list[str]) -> Iterator[str]:
     passages = [""]
     for block in filter(str.strip, blocks):
         # Code stays with the words that introduce it.
-        is_continued = block.lstrip().startswith(("```", "~~~")) or passages[-1].endswith((":", "："))
+        is_continued = 0 in fenced_lines(block) or passages[-1].endswith((":", "："))
         if passages[-1] and not is_continued and len(passages[-1]) + len(block) > PASSAGE_CHARACTERS:
             passages.append("")
         passages[-1] += ("\n\n" if passages[-1] else "") + block
@@ -235,19 +227,25 @@ def _anchor(title: str, taken: Counter[str]) -> str:
 def _question(line: str, *, may_be_bare: bool, in_faq: bool) -> tuple[str, str] | None:
     """With the start of its answer, if that is on the same line."""
     if summary := _SUMMARY.fullmatch(line.strip()):
-        return (summary["question"], summary["rest"]) if in_faq or _asks(summary["question"]) else None
+        return (
+            (summary["question"], summary["rest"])
+            if in_faq or _ends_in_question_mark(summary["question"])
+            else None
+        )
     text = line.removeprefix(">").lstrip() if line.startswith(">") else line.rstrip()
     text = text[item.end() :] if (item := _ITEM.match(text)) else text
     if bold := _BOLD.fullmatch(text):
         is_title = in_faq and may_be_bare and not bold["rest"] and not bold["question"].endswith((":", "："))
-        if is_title or _asks(bold["question"]):
+        if is_title or _ends_in_question_mark(bold["question"]):
             return bold["question"], bold["rest"]
-    if _LABEL.match(text.lstrip("*_")) or (may_be_bare and 6 <= len(text) <= 200 and _asks(text)):
-        return without_label(text.strip("*_ ")).strip("*_ "), ""
+    if _LABEL.match(text.lstrip("*_")) or (
+        may_be_bare and 6 <= len(text) <= 200 and _ends_in_question_mark(text)
+    ):
+        return _without_label(text.strip("*_ ")).strip("*_ "), ""
     return None
 
 
-def _asks(text: str) -> bool:
+def _ends_in_question_mark(text: str) -> bool:
     return re.sub(r"<[^<>]*>", "", text).rstrip("*_ ").endswith(("?", "？"))
 
 
@@ -256,7 +254,7 @@ def _answer(first: str, lines: Sequence[str]) -> str:
     return _ANSWER_LABEL.sub("", _FOLD.sub("", text).strip("\n"))
 
 
-def _convert(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:
+def _rst_lines(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:
     position = 0
     while position < len(lines):
         line, following = lines[position], "".join(lines[position + 1 : position + 2])
@@ -265,10 +263,10 @@ def _convert(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:
             body, position = _indented(lines, position, line)
             name, argument = directive[1], (directive[2] or "").strip()
             body = _OPTION.sub("", body)
-            if name in _CODE:
+            if name in _CODE_DIRECTIVES:
                 yield f"\n{fenced(body, argument)}\n"
-            elif name in _PROSE and depth < _MAX_NESTING:
-                yield from _convert([argument, *body.split("\n"), ""], styles, depth + 1)
+            elif name in _PROSE_DIRECTIVES and depth < _MAX_NESTING:
+                yield from _rst_lines([argument, *body.split("\n"), ""], styles, depth + 1)
         elif _RULE.fullmatch(line):
             continue
         elif line.strip() and _RULE.fullmatch(following):
@@ -277,14 +275,14 @@ def _convert(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:
             style = following[0] * (1 + is_overlined)
             if style not in styles:
                 styles.append(style)
-            yield f"\n{'#' * min(styles.index(style) + 1, 6)} {_inline(line.strip())}\n"
+            yield f"\n{'#' * min(styles.index(style) + 1, 6)} {_rst_inline(line.strip())}\n"
         elif line.rstrip().endswith("::"):
             body, position = _indented(lines, position, line)
-            yield _inline(re.sub(r"(?:^|\s):$", "", line.strip()[:-1]))
+            yield _rst_inline(re.sub(r"(?:^|\s):$", "", line.strip()[:-1]))
             yield f"\n{fenced(body)}\n"
         else:
             # Indentation would make code of it, and `#.` a heading's look.
-            yield _inline(re.sub(r"^#\. ", "1. ", line.strip()))
+            yield _rst_inline(re.sub(r"^#\. ", "1. ", line.strip()))
 
 
 def _indented(lines: list[str], start: int, opening: str) -> tuple[str, int]:
@@ -299,11 +297,11 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _inline(line: str) -> str:
-    return _RST_INLINE.sub(_span, line)
+def _rst_inline(line: str) -> str:
+    return _RST_INLINE.sub(_rst_span, line)
 
 
-def _span(found: re.Match[str]) -> str:
+def _rst_span(found: re.Match[str]) -> str:
     if found["code"]:
         return f"`{found['code']}`"
     text = found["text"].strip().lstrip("~") or found["target"] or ""

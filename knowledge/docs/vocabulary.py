@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import yaml
 
-_WORD = re.compile(
-    r"(?i:python)(?=\d)|(?<!['’])\b[A-Za-z][A-Za-z0-9]*\+*|\d+(?:\.\d+)*[a-z]*|[\u4e00-\u9fff]", re.ASCII
-)
-_ENDING = re.compile(r"(?<=[a-z]{3})(?:ations?|ions?|ings?|ed|es|e|(?<!s)s|ly)$")
-_DOUBLED = re.compile(r"([b-df-hj-np-tv-z])\1$")
+from classifier.text.words import WORD, short_stem
+
+# An underscore, the ending of a contraction, and the joint in `python3.12`.
+_GAP = re.compile(r"_|(?<=[a-z])['’](?:[dmst]|ll|re|ve)\b|(?<=python)(?=\d)", re.IGNORECASE | re.ASCII)
 _LONGEST_PHRASE = 5
 
 
@@ -20,12 +19,8 @@ class Subject(NamedTuple):
     meanings: frozenset[str]  # two texts name the same subject if they have one in common
 
 
-def _stem(word: str) -> str:
-    return _DOUBLED.sub(r"\1", _ENDING.sub("", word.lower()))
-
-
 def _stems(text: str) -> tuple[str, ...]:
-    return tuple(map(_stem, _WORD.findall(text)))
+    return tuple(short_stem(word.lower()) for word in WORD.findall(_GAP.sub(" ", text)))
 
 
 def _read_phrases() -> dict[tuple[str, ...], set[str]]:
@@ -43,7 +38,8 @@ _PHRASES = _read_phrases()
 
 def subjects(text: str) -> list[Subject]:
     """Listed phrases, other words, and other Chinese characters one by one."""
-    words, stems = list(_WORD.finditer(text)), _stems(text)
+    text = _GAP.sub(" ", text)
+    words, stems = list(WORD.finditer(text)), _stems(text)
     found, start = [], 0
     while start < len(words):
         tried = (stems[start : start + length] for length in range(_LONGEST_PHRASE, 0, -1))

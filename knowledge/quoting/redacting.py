@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import groupby
 
+from classifier.text.markdown import FENCE_LINE, fenced_lines, inline_code, replace_code, without_quotes
 from classifier.text.secrets import mask_secrets
 from knowledge.quoting import quote
 
@@ -19,8 +20,6 @@ QUOTATION_GONE = "> _This text is no longer in its thread._"
 # Texts are compared by runs of letters and digits, which neither escaping nor cutting short changes.
 _RUN = 8
 _SHORTEST = 4
-_CODE = re.compile(r"(?<![\\`])(`++)(.+?)(?<!`)\1(?!`)")
-_FENCE = re.compile(r" ?`{3,}\w*")
 # A longer title is shown cut short.
 _TITLE_LETTERS = 24
 
@@ -50,26 +49,27 @@ class Removal:
     def redact(self, markdown: str, *, is_on_the_issue: bool = False) -> str:
         """Our Markdown, or Slack's, without it."""
         lines: list[str] = []
-        is_linked = is_fenced = False
-        for is_quotation, run in groupby(markdown.split("\n"), lambda line: line.startswith(">")):
-            if is_quotation and not is_fenced:
-                quoted = list(run)
+        is_linked, fenced = False, fenced_lines(markdown)
+        numbered = enumerate(markdown.split("\n"))
+        for is_quotation, run in groupby(numbered, lambda at: at[1].startswith(">") and at[0] not in fenced):
+            if is_quotation:
+                quoted = [line for _, line in run]
                 lines += [QUOTATION_GONE] if is_linked and self.is_repeated_by("\n".join(quoted)) else quoted
                 continue
-            for line in run:
-                is_fenced ^= bool(_FENCE.fullmatch(line))
+            for number, line in run:
                 is_linked = bool(self._link.search(line)) if line else is_linked
-                if is_fenced and is_on_the_issue and not _FENCE.fullmatch(line):
+                if is_on_the_issue and number in fenced and not FENCE_LINE.fullmatch(line):
                     lines.append(GONE if self.is_repeated_by(line) else line)
                 elif is_linked or is_on_the_issue:
-                    lines.append(_CODE.sub(self._without_code, self._titled.sub(self._without_title, line)))
+                    lines.append(self._without_code(self._titled.sub(self._without_title, line)))
                 else:
                     lines.append(line)
         return "\n".join(lines)
 
-    def _without_code(self, code: re.Match[str]) -> str:
-        is_ours = code[2].startswith("/knownfix")
-        return GONE if not is_ours and self.is_repeated_by(code[2]) else code[0]
+    def _without_code(self, line: str) -> str:
+        """Our own commands stay."""
+        theirs = (code for code in inline_code(line) if not code.text.startswith("/knownfix"))
+        return replace_code(line, (code for code in theirs if self.is_repeated_by(code.text)), lambda _: GONE)
 
     def _without_title(self, found: re.Match[str]) -> str:
         lead, shown = found[1] or found[3], _letters(found[2] or found[4])
@@ -82,7 +82,7 @@ class Removal:
     @cached_property
     def _after(self) -> list[str]:
         """A reply that quotes the removed text does not keep it alive."""
-        return [_as_written_and_as_quoted(re.sub(r"(?m)^ *>(?!>> ).*", "", post)) for post in self._remaining]
+        return [_as_written_and_as_quoted(without_quotes(post)) for post in self._remaining]
 
 
 def _as_written_and_as_quoted(post: str) -> str:

@@ -6,16 +6,22 @@ from dataclasses import dataclass
 from typing import Literal
 
 from classifier.issue import Comment, Issue
+from classifier.text.markdown import BlockKind, all_code, blocks, replace_code, without_comments
 from classifier.text.secrets import mask_secrets
+from classifier.text.words import HAN, sentences
 from knowledge.threads.cues import Cue, read_sentence
 from knowledge.threads.team import Team
 
+Role = Literal["reporter", "team", "stranger"]
+# fix: something to do. change: the project fixed it. verdict: it is not supported, or meant so.
+# answer: an explanation. closing: it ended the thread, but helps no later reporter.
+Kind = Literal["fix", "change", "verdict", "answer", "closing"]
+
+MAX_COMMENT_CHARACTERS = 20_000
 # Beyond this, a paragraph is a pasted log.
-MAX_WORDS_CHARACTERS = 1500
+_MAX_WORDS_CHARACTERS = 1500
 
 _ANYTHING = re.compile("")
-_FENCE = re.compile(r"\s*(?:(?:[-*]|\d+\.) +)?(`{3,}(?=[^`]*$)|~{3,})")
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _MAIL_QUOTE = re.compile(
     r"^(?:On .{5,200}\swrote:|-{3,} ?(?:Original|原始邮件).*|Reply to this email.*"
     r"|Get Outlook for .*|_{20,})$",
@@ -28,13 +34,9 @@ _LOG_LINE = re.compile(
 )
 _REFERENCE = re.compile(r"https?://\S{1,200}?/(?:pull|commit)/\w+\S*|#\d+\b", re.ASCII)
 _ADDRESS = re.compile(r"https?://[!-~]+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n|, (?=(?:can|could) you )")
+_CLAUSE_END = re.compile(r"\n|, (?=(?:can|could) you )")
 _DECORATION = re.compile(r"[*\"\[\]()<>]|^[\s#-]+|^\d+[.)] ")
 
-
-Role = Literal["reporter", "team", "stranger"]
-
-MAX_COMMENT_CHARACTERS = 20_000
 # Enough of a quoted line to tell which comment it came from.
 _QUOTED_CHARACTERS = 40
 _QUOTES_LOOK_BACK = 50
@@ -42,13 +44,9 @@ _BRIEF_WORDS = 18
 _SOUNDS_DONE = Cue.THANKS | Cue.METHOD | Cue.COURTESY
 _MENTION = re.compile(r"(?<![\w`])@([A-Za-z0-9][\w-]*)")
 _COMMENT_LINK = re.compile(r"#issuecomment-(\d{1,18})")
+_CHINESE = re.compile(f"[{HAN}]")
 _COMMAND = re.compile(r"^\s*/knownfix\b.*", re.IGNORECASE | re.MULTILINE)
-_CHINESE = re.compile("[\u4e00-\u9fff]")
 
-
-# fix: something to do. change: the project fixed it. verdict: it is not supported, or meant so.
-# answer: an explanation. closing: it ended the thread, but helps no later reporter.
-Kind = Literal["fix", "change", "verdict", "answer", "closing"]
 
 _NAMES_CHANGE = re.compile(r"_ref_|_code_|_link_|\d\.\d|\b[0-9a-f]{7,40}\b")
 _LEAST_ANSWER_WORDS = 6
@@ -56,7 +54,7 @@ _LEAST_ANSWER_WORDS = 6
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    kind: Literal["words", "code", "quote"]
+    kind: BlockKind
     text: str
     sentences: tuple[tuple[str, Cue], ...] = ()
 
@@ -92,7 +90,7 @@ class ParsedComment:
 
     @property
     def own_text(self) -> str:
-        return " ".join(paragraph.text for paragraph in self.paragraphs if paragraph.kind != "quote")
+        return "\n".join(paragraph.text for paragraph in self.paragraphs if paragraph.kind != "quote")
 
     def says(self, cues: Cue) -> bool:
         return bool(self.cues & cues)
@@ -104,27 +102,28 @@ def read_paragraphs(body: str, worth_reading: re.Pattern[str] = _ANYTHING) -> li
         Paragraph(
             kind, text, tuple(read_sentences(text)) if kind == "words" and worth_reading.search(text) else ()
         )
-        for kind, text in _blocks(_MAIL_QUOTE.split(_HIDDEN.sub("", body), maxsplit=1)[0])
+        for kind, text in blocks(_MAIL_QUOTE.split(without_comments(body), maxsplit=1)[0])
     ]
 
 
 def read_as_own(body: str, sources: Sequence[str] = ()) -> list[Paragraph]:
     """All that a reader sees, with what is set as a quotation too, unless one of `sources` says it."""
     lines = []
-    for line in _HIDDEN.sub("", body).split("\n"):
+    for line in without_comments(body).split("\n"):
         bare = line.lstrip("> \t")
         is_quoted = line.lstrip().startswith(">") and any(bare.strip() in source for source in sources)
         lines.append("" if is_quoted else bare)
-    return [Paragraph(kind, text) for kind, text in _blocks("\n".join(lines))]
+    return [Paragraph(kind, text) for kind, text in blocks("\n".join(lines))]
 
 
 def read_sentences(text: str) -> Iterator[tuple[str, Cue]]:
-    words = "\n".join(line for line in text[:MAX_WORDS_CHARACTERS].split("\n") if not _LOG_LINE.match(line))
-    words = re.sub(r"`[^`\n]+`", "_code_", words.lower().replace("’", "'"))
+    """Each in lower case, with `_code_`, `_link_` and `_ref_` for code, addresses and references."""
+    words = "\n".join(line for line in text[:_MAX_WORDS_CHARACTERS].split("\n") if not _LOG_LINE.match(line))
+    words = replace_code(words, all_code(words), lambda _: "_code_").lower().replace("’", "'")
     words = _ADDRESS.sub("_link_", _REFERENCE.sub(" _ref_ ", words))
-    for sentence in _SENTENCE_END.split(words):
-        if sentence := " ".join(_DECORATION.sub(" ", sentence).split()):
-            yield sentence, read_sentence(sentence)
+    for clause in (clause for sentence in sentences(words) for clause in _CLAUSE_END.split(sentence)):
+        if bare := " ".join(_DECORATION.sub(" ", clause).split()):
+            yield bare, read_sentence(bare)
 
 
 def parse_comments(issue: Issue, team: Team) -> list[ParsedComment]:
@@ -165,6 +164,7 @@ def parse_comments(issue: Issue, team: Team) -> list[ParsedComment]:
 
 
 def tells_solution(comment: ParsedComment) -> bool:
+    """Its author says that the problem is solved, and says or shows how."""
     shows_how = comment.has_code and comment.role != "team" and not comment.says(Cue.ASKS)
     says_how = comment.says(Cue.METHOD) or shows_how
     return comment.outcome == Cue.SOLVED and says_how
@@ -186,29 +186,6 @@ def kind_of(comment: ParsedComment) -> Kind:
         return "fix"
     is_answer = comment.has_code or comment.substance >= _LEAST_ANSWER_WORDS
     return "answer" if is_answer and not comment.says(Cue.RETEST | Cue.STALE) else "closing"
-
-
-def _blocks(body: str) -> Iterator[tuple[Literal["words", "code", "quote"], str]]:
-    """By lines rather than by Markdown's rules: a reply typed right under a quote is no part of it."""
-    kind: Literal["words", "code", "quote"] = "words"
-    lines: list[str] = []
-    fence = ""
-    for line in body.split("\n"):
-        if fence:
-            lines.append(line)
-            if line.rstrip().endswith(fence):
-                fence = ""
-            continue
-        opening = _FENCE.match(line)
-        is_quote = line.lstrip().startswith(">") and not line.lstrip().startswith(">>> ")
-        if lines and (opening or not line.strip() or kind != ("quote" if is_quote else "words")):
-            yield kind, "\n".join(lines)
-            lines = []
-        if line.strip():
-            kind, fence = ("code", opening[1]) if opening else ("quote" if is_quote else "words", "")
-            lines.append(line)
-    if lines:
-        yield kind, "\n".join(lines)
 
 
 def _role(issue: Issue, comment: Comment, team: Team) -> Role:

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classifier.issue import Issue
+from classifier.stance import asks_a_question
 from knowledge.threads.comments import ParsedComment, kind_of, tells_solution
 from knowledge.threads.cues import Cue
-from knowledge.threads.responses import CONFIRMED, Backing, Response, backing_of, find_responses, stems
+from knowledge.threads.responses import CONFIRMED, Backing, Response, backing_of, find_responses, topic_terms
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
@@ -22,7 +23,6 @@ REACH = 12
 
 _RESPONSES = [name for name in Response.__slots__ if name != "confirmations"]
 _FULL_WORDS = 80
-_ASKS = re.compile(r"[?？]|^(?:how|what|is|does|can|why)\b|如何|怎么", re.IGNORECASE)
 _WORDINGS = {
     "we": re.compile(r"\b(?:we|our)\b|我们"),
     "you": re.compile(r"\byour?\b|[你您]"),
@@ -47,7 +47,7 @@ class Candidate:
 
 def find_candidates(issue: Issue, comments: Sequence[ParsedComment]) -> Iterator[Candidate]:
     """Every comment but those that the reporter says failed."""
-    reporter, topic = (issue.author or "").lower(), stems(issue.title)
+    reporter, topic = (issue.author or "").lower(), topic_terms(issue.title)
     responses = find_responses(comments, reporter)
     last_reply = next((comment for comment in reversed(comments) if comment.role == "reporter"), None)
     failure = last_reply.index if last_reply and last_reply.outcome == Cue.FAILED else -1
@@ -72,8 +72,8 @@ def find_candidates(issue: Issue, comments: Sequence[ParsedComment]) -> Iterator
             "comments": math.log(min(len(comments), REACH)),
             "ends in failure": comment.index < failure,
             "to someone else": bool(comment.mentions) and reporter not in comment.mentions,
-            "title asks": bool(_ASKS.search(issue.title)),
-            "on topic": 2 * len(topic & stems(comment.own_text)) / max(1, len(topic)),
+            "title asks": asks_a_question(issue.title),
+            "on topic": 2 * len(topic & topic_terms(comment.own_text)) / max(1, len(topic)),
         }
         helped, confirmations = (len(response.helped), response.confirmations) if response else (0, [])
         yield Candidate(comment, backing, signals, helped, confirmations)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from classifier.text.secrets import mask_secrets
+from classifier.text.words import sentences
 from knowledge.threads.comments import MAX_COMMENT_CHARACTERS, Paragraph, read_paragraphs, read_sentences
 from knowledge.threads.cues import MANAGES, Cue
 
@@ -15,7 +16,6 @@ _TELLS = Cue.METHOD | Cue.SHIPPED | Cue.VERDICT | Cue.ADVICE | Cue.CAUSE
 _GREETING = re.compile(
     r"\A(?:(?:hi|hello|hey|dear|thanks|thank you)\b[ ,]*)?(?:@[\w-]+[ ,:.!，-]*)+", re.IGNORECASE
 )
-_SENTENCE_END = re.compile(r"(?<=[a-z)][.!?]) +(?=[A-Z])|(?<=[。！？])")
 
 
 def excerpt(body: str) -> str:
@@ -74,9 +74,8 @@ def _opening(text: str) -> str:
 def _without_courtesies(text: str) -> str:
     lines = []
     for line in text.split("\n"):
-        sentences = _sentences(_GREETING.sub("", line) if _is_greeting(line) else line)
-        kept = [sentence for sentence in sentences if not _is_courtesy(sentence)]
-        lines.append(" ".join(kept))
+        said = _sentences(_GREETING.sub("", line) if _is_greeting(line) else line)
+        lines.append(" ".join(sentence for sentence in said if not _is_courtesy(sentence)))
     return "\n".join(line for line in lines if line.strip())
 
 
@@ -87,7 +86,7 @@ def _is_greeting(line: str) -> bool:
 
 
 def _sentences(line: str) -> list[str]:
-    return [line] if "`" in line else [sentence for sentence in _SENTENCE_END.split(line) if sentence]
+    return [line] if "`" in line else sentences(line, only_sure=True)
 
 
 def _is_courtesy(sentence: str) -> bool:

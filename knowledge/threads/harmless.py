@@ -9,16 +9,17 @@ piece of a program is not, so a new way of spreading code fails without being li
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path, PureWindowsPath
 
 from classifier.environment.packages import KNOWN, package_key, repository_package
 from classifier.facts import Report
 from classifier.issue import Comment, Issue
+from classifier.text.markdown import FENCE_LINE, Code, inline_code, replace_code
+from classifier.text.words import HAN, sentences
 from knowledge.quoting.spans import is_trusted
 from knowledge.threads.comments import Paragraph
 
-_HAN = "\u4e00-\u9fff"
 _VERSION = r"v?\d{1,4}(?:\.(?:\d{1,4}|[x*])){0,3}(?:\.?(?:a|b|rc|post|dev)\d+)?(?:\+(?:cpu|cu|rocm)[\d.]*)?"
 # 4096, 2.4.1, 16GB, 1e-4, P100, gfx1030. Four numbers with dots, or a very long one, are an address.
 _NUMBER = re.compile(
@@ -50,7 +51,7 @@ _SETTING_IN_CODE = re.compile(rf"{_KEY}(?: ?= ?|: ){_VALUE}", re.ASCII)
 # "Bump `max_len` to 4096", "把 antialias 设为 False". A version there could be a package's.
 _SETTING_IN_WORDS = re.compile(
     rf"(?<![\w./-])(?P<name>[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?=\D{{1,12}}(?:true|false)\b))"
-    rf"\)? +(?:to +|[{_HAN}]{{1,6}} *)(?P<value>true|false|0\.\d+|\d+)(?!\.?\w)",
+    rf"\)? +(?:to +|[{HAN}]{{1,6}} *)(?P<value>true|false|0\.\d+|\d+)(?!\.?\w)",
     re.ASCII | re.IGNORECASE,
 )
 _SPEAKS_OF_SETTINGS = re.compile(
@@ -61,12 +62,9 @@ _SPEAKS_OF_SETTINGS = re.compile(
 _SETS_SOMETHING = re.compile(r"\w ?= ?[\w\"'=]|--[a-z]|\bto \d")
 _PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?|\\$")
 _LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\"?\w+\"?:(?: \{)?")
-_FENCE = re.compile(r"\s*(?:```|~~~)[`~]*[a-z]{0,12}\s*")
 
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^\s()]+)\)|(https://[!-~]*[\w/])")
-_INLINE_CODE = re.compile(r"`++([^`]+)`++")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[。！？]")
-_TOKEN = re.compile(rf"[^\s{_HAN}，。！？：；、（）【】“”…—]+")
+_TOKEN = re.compile(rf"[^\s{HAN}，。！？：；、（）【】“”…—]+")
 _PUNCTUATION = "\"'()[]*,.:;!?‘"
 _DECORATION = re.compile("[-+#=&/<>–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
 _TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5}|-?\d)?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
@@ -146,6 +144,8 @@ _ENDINGS = (
 
 @dataclass(frozen=True, slots=True)
 class Familiar:
+    """What the reader of a quotation has already, so that naming it brings in nothing new."""
+
     repository_url: str
     packages: frozenset[str]
     names: frozenset[str]  # the words of their report, its files, and the thread's people, in lower case
@@ -157,16 +157,15 @@ class Familiar:
 
 
 def is_harmless(paragraphs: Sequence[Paragraph], familiar: Familiar) -> bool:
-    """What a comment quotes from others is never repeated, so it does not count."""
-    own = [paragraph for paragraph in paragraphs if paragraph.kind != "quote"]
-    sets_something = any(p.kind == "code" or _SETS_SOMETHING.search(p.text) for p in own)
+    """Every line is plain prose, or code that only sets something or installs what is `familiar`."""
+    sets_something = any(p.kind == "code" or _SETS_SOMETHING.search(p.text) for p in paragraphs)
     return all(
         _is_harmless_code(line, familiar)
         if paragraph.kind == "code"
         else is_harmless_prose(line, familiar, explains=sets_something)
-        for paragraph in own
+        for paragraph in paragraphs
         for line in paragraph.text.split("\n")
-        if not _FENCE.fullmatch(line)
+        if not _is_bare_fence(line)
     )
 
 
@@ -176,17 +175,18 @@ def is_harmless_prose(line: str, familiar: Familiar, *, explains: bool = False) 
     def without_trusted(link: re.Match[str]) -> str:
         return (link[1] or "") if is_trusted(link[2] or link[3], familiar.repository_url) else link[0]
 
-    def without_statement(code: re.Match[str]) -> str:
+    def without_statement(code: Code) -> str:
         """One name is judged as a word, though never as a common noun. Other code fails by its backticks."""
-        if not re.search(r"[\s(]", code[1]):
-            return f" ({code[1]}) "
-        return " it " if _is_statement(code[1], familiar) else code[0]
+        if not re.search(r"[\s(]", code.text):
+            return f" ({code.text}) "
+        return " it " if _is_statement(code.text, familiar) else line[code.start : code.end]
 
-    line = _INLINE_CODE.sub(without_statement, _LINK.sub(without_trusted, line.replace("’", "'")))
+    line = _LINK.sub(without_trusted, line.replace("’", "'"))
+    line = replace_code(line, inline_code(line), without_statement)
     is_about_settings = bool(_SPEAKS_OF_SETTINGS.search(line))
     return all(
         _is_plain_sentence(part, _with_terms(part, familiar) if explains else familiar, is_about_settings)
-        for part in _SENTENCE_END.split(line)
+        for part in sentences(line)
     )
 
 
@@ -199,23 +199,22 @@ def familiar_to(
     messages = "\n".join(f"{failure.type}: {failure.message}" for failure in report.failures).lower()
     posts: list[Issue | Comment] = [thread, *thread.comments]
     names = {
-        *_WHOLE_NAME.findall(report.log.lower()),
         *(fact.value.lower() for fact in report.environment.values()),
         *(PureWindowsPath(frame.file).name.lower() for frame in frames),
         *(f"@{post.author}".lower() for post in posts),
     }
     packages |= {repository_package(repository_url)} - {""}
-    return Familiar(repository_url, frozenset(packages), frozenset(names), messages)
+    return Familiar(repository_url, frozenset(packages), _names_in(report.log) | names, messages)
 
 
-def is_ordinary(word: str) -> bool:
+def _is_ordinary(word: str) -> bool:
     """`word` is in lower case. Ordinary words that are joined make a name, unless they plainly describe."""
     parts = word.split("-")
     describes = bool(_DESCRIBES.search(word)) and KNOWN.isdisjoint(parts)
     return _is_listed(word) or (describes and all(map(_is_listed, parts)))
 
 
-def terms_of_the_trade(sentence: str) -> set[str]:
+def _terms_of_the_trade(sentence: str) -> set[str]:
     """The words that stand as common nouns in a sentence that recommends nothing: "the evictor runs late"."""
     words = [] if _RECOMMENDS.search(sentence) else sentence.split()
     return {
@@ -226,18 +225,22 @@ def terms_of_the_trade(sentence: str) -> set[str]:
     }
 
 
-def is_risky(text: str) -> bool:
+def _is_risky(text: str) -> bool:
     words = _spaced(text)
     return bool(_RISKY_WORDS.search(words) or _ANY_SOFTWARE.search(_UNNAMED_SOFTWARE.sub("", words)))
 
 
-def is_risky_setting(name: str) -> bool:
-    return is_risky(name) or bool(_RISKY_IN_SETTINGS.search(_spaced(name)))
+def _is_risky_setting(name: str) -> bool:
+    return _is_risky(name) or bool(_RISKY_IN_SETTINGS.search(_spaced(name)))
+
+
+def _is_bare_fence(line: str) -> bool:
+    return bool(FENCE_LINE.fullmatch(line) and re.fullmatch("[a-z]{0,12}", line.strip("`~ \t")))
 
 
 def _with_terms(sentence: str, familiar: Familiar) -> Familiar:
     """A word that is made from a package's name poses as its companion."""
-    terms = {term for term in terms_of_the_trade(sentence) if not any(p in term for p in familiar.packages)}
+    terms = {term for term in _terms_of_the_trade(sentence) if not any(p in term for p in familiar.packages)}
     return replace(familiar, names=familiar.names | terms) if terms else familiar
 
 
@@ -250,7 +253,7 @@ def _is_plain_sentence(sentence: str, familiar: Familiar, is_about_settings: boo
     for form in (_SETTING, _SETTING_IN_WORDS):
         # A backtick is no word, so a setting that is not plain fails the sentence.
         rest = form.sub(lambda setting: " " if _is_plain_setting(setting, familiar) else " ` ", rest)
-    return not is_risky(sentence) and all(
+    return not _is_risky(sentence) and all(
         _is_plain_token(token, familiar) or (is_about_settings and _is_setting_name(token))
         for token in _tokens(rest)
     )
@@ -260,7 +263,7 @@ def _is_harmless_code(line: str, familiar: Familiar) -> bool:
     code, _, comment = f" {line.strip()}".partition(" # ")
     code = code.strip()
     is_own_error = re.match(r"[\w.]+(?:Error|Exception): ", code) and code.lower() in familiar.messages
-    is_layout = _LAYOUT.fullmatch(code) and not is_risky(code)
+    is_layout = _LAYOUT.fullmatch(code) and not _is_risky(code)
     return bool(is_own_error or is_layout or _is_statement(code, familiar)) and is_harmless_prose(
         comment, familiar
     )
@@ -272,7 +275,7 @@ def _is_statement(code: str, familiar: Familiar) -> bool:
     if installs := _INSTALL_COMMAND.match(code):
         return _installs_only_familiar(code[installs.end() :].lower(), _INSTALL_FLAG, familiar)
     settings = list(_SETTING_IN_CODE.finditer(code))
-    if is_risky(code) or _INSTALLS.search(code) or not all(_is_plain_setting(s, familiar) for s in settings):
+    if _is_risky(code) or _INSTALLS.search(code) or not all(_is_plain_setting(s, familiar) for s in settings):
         return False
     words = [word for word in re.findall(r"[^\s(){},\"']+", _SETTING_IN_CODE.sub(" ", code)) if word != "="]
     program = words[0].lower() if words else ""
@@ -292,7 +295,7 @@ def _is_statement(code: str, familiar: Familiar) -> bool:
 
 def _installs_only_familiar(what: str, allowed: re.Pattern[str], familiar: Familiar) -> bool:
     named = [word for word in _tokens(what) if word and not allowed.fullmatch(word)]
-    return bool(named) and not is_risky(what) and all(_is_in_use(word, familiar) for word in named)
+    return bool(named) and not _is_risky(what) and all(_is_in_use(word, familiar) for word in named)
 
 
 def _is_in_use(requirement: str, familiar: Familiar) -> bool:
@@ -304,14 +307,13 @@ def _is_in_use(requirement: str, familiar: Familiar) -> bool:
 
 def _is_plain_setting(setting: re.Match[str], familiar: Familiar) -> bool:
     holder, _, attribute = setting["value"].partition(".")
-    if setting["name"].startswith(f"{holder}.") and _is_setting_name(
-        attribute
-    ):  # another of its own settings
-        return not is_risky_setting(setting["name"])
+    # `config.a = config.b` copies another setting of the same object.
+    if setting["name"].startswith(f"{holder}.") and _is_setting_name(attribute):
+        return not _is_risky_setting(setting["name"])
     # In `expandable_segments:True`, what ends in a colon names a further setting.
     parts = re.findall(r"[^,:]+:?", setting["value"].strip("\"'").rstrip(".:"))
-    return not is_risky_setting(setting["name"]) and all(
-        _is_setting_name(part[:-1]) or is_ordinary(part[:-1])
+    return not _is_risky_setting(setting["name"]) and all(
+        _is_setting_name(part[:-1]) or _is_ordinary(part[:-1])
         if part.endswith(":")
         else _is_plain_value(part, familiar)
         for part in parts
@@ -322,12 +324,12 @@ def _is_plain_value(value: str, familiar: Familiar) -> bool:
     word = value.lower()
     if re.fullmatch(r"(?:torch|tf|np|jnp)\.\w+\d", word):  # a dtype
         word = word.partition(".")[2]
-    return bool(_NUMBER.fullmatch(word)) or word in familiar.names or is_ordinary(word)
+    return bool(_NUMBER.fullmatch(word)) or word in familiar.names or _is_ordinary(word)
 
 
 def _is_plain_token(token: str, familiar: Familiar) -> bool:
     if _FLAG.fullmatch(token) or re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+", token):
-        return not is_risky_setting(token)
+        return not _is_risky_setting(token)
     return (
         any(shape.fullmatch(token) for shape in (_DECORATION, _TERM, _DATA_FILE))
         or _is_plain_value(token, familiar)
@@ -337,11 +339,17 @@ def _is_plain_token(token: str, familiar: Familiar) -> bool:
 
 
 def _is_setting_name(token: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z]+(?:_[a-z0-9]+)+", token)) and not is_risky_setting(token)
+    return bool(re.fullmatch(r"[A-Za-z]+(?:_[a-z0-9]+)+", token)) and not _is_risky_setting(token)
 
 
 def _tokens(text: str) -> list[str]:
     return [token.strip(_PUNCTUATION) for token in _TOKEN.findall(text)]
+
+
+@lru_cache(maxsize=8)
+def _names_in(log: str) -> frozenset[str]:
+    """Cached, since one report is the reader of many threads."""
+    return frozenset(_WHOLE_NAME.findall(log.lower()))
 
 
 def _packages(report: Report) -> set[str]:

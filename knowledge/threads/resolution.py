@@ -8,6 +8,7 @@ from itertools import takewhile
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
+from classifier.text.words import sentences
 from knowledge.threads.comments import (
     MAX_COMMENT_CHARACTERS,
     Kind,
@@ -39,7 +40,7 @@ _CURES = re.compile(
     r"|(?:可以?|即可|后|已经?|得以|成功)解决|解决了|解决(?:办法|方法|方案)(?:是|如下)|就(?:好|可以|正常)了",
     re.ASCII,
 )
-_UNDONE = re.compile(
+_HEDGES = re.compile(
     r"\b(?:not|never|no|nor|none|neither|nothing|cannot|\w+n't|if|whether|hope\w*|should|would|could|might"
     r"|may|will"
     r"|tried|supposed\w*|suggest\w*|claim\w*|said|says|others?|someone|people|but|however|partial\w*|how"
@@ -47,20 +48,20 @@ _UNDONE = re.compile(
     r"|[没未不无]|是否|如何|怎么|希望|但|据说|能否",
     re.ASCII,
 )
-_HEADING = re.compile(
+_FIX_HEADING = re.compile(
     r"[\s#*_]*(?:my |the |temporary |current |known )?(?:solution|fix|workaround|解决(?:办法|方法|方案))s?"
     r"(?:[\s*_]*[:：]|[\s*_]*$)",
     re.IGNORECASE | re.MULTILINE,
 )
-_MAY_HOLD_ONE = re.compile(
+_MAY_HOLD_FIX = re.compile(
     r"fix|solv|solution|work(?:ed)? ?around|trick|away|disappear|gone|解决|就.{1,2}了", re.IGNORECASE
 )
-_TITLE = re.compile(r"(?:solution|workaround|解决(?:办法|方法|方案)?)[:：][^?？]+$", re.IGNORECASE)
+_FIX_TITLE = re.compile(r"(?:solution|workaround|解决(?:办法|方法|方案)?)[:：][^?？]+$", re.IGNORECASE)
 _NOTHING = re.compile(r"[\W_]*(?:no response|none|n/?a|unknown|tbd|not? |无|暂无|\Z)", re.IGNORECASE)
 _PASSAGE_PARAGRAPHS = 3
 
 
-_DECLARES = (
+_DECLARES_DUPLICATE = (
     r"(?:\b(?:dup(?:licated?|e)?\.? (?:issue )?(?:of|to|with)|in favou?r of|superseded by)|重复[于的]?)"
     r"[\s:：]*(?:issue )?[\[<]?(?:{0})|[与和] ?(?:{0}) ?重复"
 )
@@ -106,11 +107,11 @@ def resolve(issue: Issue, team: Team = NOBODY, familiar: Familiar | None = None)
 
 
 def own_fix(issue: Issue, report: Report) -> OwnFix | None:
-    """Nobody has confirmed it: ask `is_harmless` before it is shown to anyone else."""
+    """The fix that a report brings itself. Nobody has confirmed it: ask `is_harmless` before showing it."""
     if report.intent == "wish":
         return None
-    paragraphs = read_paragraphs(mask_secrets(issue.body), worth_reading=_MAY_HOLD_ONE)
-    if _TITLE.match(issue.title):
+    paragraphs = read_paragraphs(mask_secrets(issue.body), worth_reading=_MAY_HOLD_FIX)
+    if _FIX_TITLE.match(issue.title):
         return _own_fix(excerpt(issue.body), paragraphs)
     for position, paragraph in enumerate(paragraphs):
         if paragraph.kind == "words" and (_claims_cure(paragraph) or _heads_cure(paragraphs, position)):
@@ -122,7 +123,7 @@ def own_fix(issue: Issue, report: Report) -> OwnFix | None:
 
 
 def duplicate_target(issue: Issue, team: Team = NOBODY) -> int | None:
-    """By GitHub's own mark, or by the last word of the team or the reporter on a closed issue."""
+    """The issue that this one repeats: by GitHub's mark, or as the team or the reporter last declared."""
     if issue.duplicate_of is not None:
         return issue.duplicate_of
     if issue.state != "closed" or not any(
@@ -130,14 +131,14 @@ def duplicate_target(issue: Issue, team: Team = NOBODY) -> int | None:
     ):
         return None
     reference = rf"(?:#|{re.escape(repository_url(issue))}/issues/)(\d{{1,9}})(?!\d)"
-    declares = re.compile(_DECLARES.format(reference), re.IGNORECASE)
+    declares = re.compile(_DECLARES_DUPLICATE.format(reference), re.IGNORECASE)
     targets = [
         int(found[1] or found[2])
         for comment in parse_comments(issue, team)
         if comment.role != "stranger"
         for paragraph in comment.paragraphs
         if paragraph.kind == "words"
-        for sentence in re.split(r"(?<=[.!?。])\s+(?!#)", paragraph.text)
+        for sentence in sentences(paragraph.text)
         if (found := declares.search(sentence)) and not _DOUBTS.search(sentence)
     ]
     return next((number for number in reversed(targets) if number != issue.number), None)
@@ -195,17 +196,17 @@ def _own_fix(text: str, paragraphs: Sequence[Paragraph]) -> OwnFix | None:
 
 def _claims_cure(paragraph: Paragraph) -> bool:
     return any(
-        _CURES.search(sentence) and Cue.ASKS not in cues and not _UNDONE.search(sentence)
+        _CURES.search(sentence) and Cue.ASKS not in cues and not _HEDGES.search(sentence)
         for sentence, cues in paragraph.sentences
     )
 
 
 def _heads_cure(paragraphs: list[Paragraph], position: int) -> bool:
     """Issue forms leave such a heading empty."""
-    if not _HEADING.match(paragraphs[position].text):
+    if not _FIX_HEADING.match(paragraphs[position].text):
         return False
     text = "\n".join(paragraph.text for paragraph in _passage(paragraphs, position))
-    under = _HEADING.sub("", text, count=1)
+    under = _FIX_HEADING.sub("", text, count=1)
     return not _NOTHING.match(under) and not re.search(r"[?？]\s*$", under)
 
 
@@ -215,10 +216,10 @@ def _passage(paragraphs: list[Paragraph], position: int) -> list[Paragraph]:
     follows_code = position > 0 and paragraphs[position - 1].kind == "code" and len(first.text) < 40
     passage = (
         paragraphs[max(0, position - 2) : position + 1]
-        if follows_code and not _HEADING.match(first.text)
+        if follows_code and not _FIX_HEADING.match(first.text)
         else [first]
     )
-    is_open = bool(_HEADING.fullmatch(first.text)) or first.text.rstrip().endswith((":", "："))
+    is_open = bool(_FIX_HEADING.fullmatch(first.text)) or first.text.rstrip().endswith((":", "："))
     for paragraph in paragraphs[position + 1 : position + 1 + _PASSAGE_PARAGRAPHS]:
         if paragraph.text.startswith("#") or not (is_open or paragraph.kind == "code"):
             break
@@ -227,5 +228,5 @@ def _passage(paragraphs: list[Paragraph], position: int) -> list[Paragraph]:
 
 
 def _is_taken_back(passage: list[Paragraph]) -> bool:
-    sentences = [cues for paragraph in passage for _, cues in paragraph.sentences]
-    return bool(sentences) and bool(sentences[-1] & (Cue.FAILED | Cue.TROUBLE))
+    said = [cues for paragraph in passage for _, cues in paragraph.sentences]
+    return bool(said) and bool(said[-1] & (Cue.FAILED | Cue.TROUBLE))

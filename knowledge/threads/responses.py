@@ -6,33 +6,34 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from classifier.issue import Comment
+from classifier.text.markdown import FENCE_LINE, all_code, replace_code
+from classifier.text.words import han_pairs, stem, stems, words
 from knowledge.threads.comments import Paragraph, ParsedComment, kind_of, read_sentences, tells_solution
 from knowledge.threads.cues import RESERVATION, VOUCHES, WARNS, Cue
 
-OFFERS = Cue.ADVICE | Cue.SHIPPED | Cue.VERDICT | Cue.CAUSE
+_OFFERS = Cue.ADVICE | Cue.SHIPPED | Cue.VERDICT | Cue.CAUSE
 # How many comments back a reply can be about, if it names somebody and if it does not.
 _NAMED_REACH = 50
 _REACH = 8
 _NEXT = 2
 _BRIEF_WORDS = 25
 _ALIKE = 0.15
-_TERM = re.compile(
-    r"(?<![@\w])[a-z][a-z0-9]{3,}|(?<=_)[a-z]{3,}|\d+\.\d+|\d{3,}|[\u4e00-\u9fff]{2}", re.ASCII
-)
+_MENTION_OR_UNDERSCORE = re.compile(r"@[\w-]+|_", re.ASCII)
 _COMMON_STEMS = frozenset(
-    {"this", "that", "with", "have", "thank", "work", "works", "worke", "worki", "issue", "probl", "error"}
-    | {"your", "from", "when", "then", "will", "after", "using", "fixed", "solve", "resol", "https", "there"}
+    stems("this that with have your from when then will there after using https thanks issue problem error")
+    + stems("works fixed solved resolved")
 )
 
 # Among more, thanks do not tell which one it was.
 _FEW_OFFERS = 3
 
-_CODE = re.compile(r"```\w*\n(.*?)```|`([^`]+)`", re.DOTALL)
 _ITS_OWN = Cue.ADVICE | Cue.METHOD | Cue.SHIPPED | Cue.CAUSE | Cue.ASKS
 
 
 @dataclass(slots=True)
 class Response:
+    """What later comments said to one that offered something."""
+
     follows_up: bool  # it answers a further question of the reporter's, not the issue
     answered: bool = False  # by the reporter, as are the next five
     worked: bool = False
@@ -46,6 +47,8 @@ class Response:
 
 
 class Backing(Enum):
+    """Who stands behind a comment, the strongest first. Without any, it is never quoted."""
+
     OWN_SOLUTION = "the reporter tells how they solved it"
     WORKED = "the reporter confirmed that it worked"
     ACCEPTED = "the reporter accepted the answer"
@@ -77,8 +80,11 @@ def find_responses(comments: Sequence[ParsedComment], reporter: str) -> dict[int
     return responses
 
 
-def stems(text: str) -> set[str]:
-    return {term[:5] for term in _TERM.findall(text.lower())} - _COMMON_STEMS
+def topic_terms(text: str) -> set[str]:
+    """The stems of longer words, longer numbers and Chinese words, by which two texts show one subject."""
+    found = words(_MENTION_OR_UNDERSCORE.sub(" ", text))
+    telling = {stem(word) for word in found if len(word) >= (3 if word[0].isdigit() else 4)}
+    return telling.union(han_pairs(text)) - _COMMON_STEMS
 
 
 def backing_of(comment: ParsedComment, response: Response | None, offers: int) -> Backing:
@@ -118,24 +124,24 @@ def unendorsed_text(comment: ParsedComment, comments: Sequence[ParsedComment]) -
     for reply in reversed(comments):
         if not reply.is_vouched_for or reply.index <= comment.index:
             continue
-        if WARNS.search(_words(reply)):
+        if WARNS.search(_said(reply)):
             break
-        if not approves(reply) or is_edited_since(comment.raw, reply.raw):
+        if not _approves(reply) or is_edited_since(comment.raw, reply.raw):
             continue
         if not reply.has_code and _candidates(reply, comments) == [comment.index]:
             return ""
         if (code := _code(comment.own_text)) and code in (_code(reply.own_text), _quoted_code(reply)):
-            return _CODE.sub(" it ", comment.raw.body)
+            return _without_own_code(comment)
     return comment.raw.body
 
 
-def approves(reply: ParsedComment) -> bool:
+def _approves(reply: ParsedComment) -> bool:
     """Beside advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
-    words = _words(reply)
-    if not (vouches := VOUCHES.match(words)) or RESERVATION.search(words):
+    said = _said(reply)
+    if not (vouches := VOUCHES.match(said)) or RESERVATION.search(said):
         return False
-    goes_on = any(cues & _ITS_OWN for _, cues in read_sentences(words[vouches.end() :].lstrip(", ")))
-    links_elsewhere = "_ref_" in words or ("_link_" in words and reply.replies_to is None)
+    goes_on = any(cues & _ITS_OWN for _, cues in read_sentences(said[vouches.end() :].lstrip(", ")))
+    links_elsewhere = "_ref_" in said or ("_link_" in said and reply.replies_to is None)
     return not (goes_on or links_elsewhere)
 
 
@@ -150,12 +156,12 @@ def _offers(comment: ParsedComment) -> bool:
     if comment.says(Cue.STALE) or (complains and not comment.says(Cue.ADVICE | Cue.CAUSE)):
         return False
     states = comment.substance > 0 or comment.has_code
-    return comment.says(OFFERS) or (states and not comment.says(Cue.ASKS | Cue.PENDING | Cue.RETEST))
+    return comment.says(_OFFERS) or (states and not comment.says(Cue.ASKS | Cue.PENDING | Cue.RETEST))
 
 
 def _only_approves(comment: ParsedComment) -> bool:
     """Saying that somebody else's fix is right, and should be used, offers nothing new."""
-    return approves(comment) and not comment.has_code
+    return _approves(comment) and not comment.has_code
 
 
 def _repeats_success(comment: ParsedComment, earlier: Sequence[ParsedComment]) -> bool:
@@ -176,7 +182,7 @@ def _is_aside(comment: ParsedComment, earlier: Sequence[ParsedComment], reporter
         other for other in earlier if other.index == comment.replies_to or other.author in comment.mentions
     ]
     return reporter not in comment.mentions and any(
-        other.role == "stranger" and other.author != comment.author and not other.says(Cue.ME_TOO | OFFERS)
+        other.role == "stranger" and other.author != comment.author and not other.says(Cue.ME_TOO | _OFFERS)
         for other in addressed[-1:]
     )
 
@@ -194,13 +200,13 @@ def _subject(
     own_last = max((comment.index for comment in earlier if comment.author == reply.author), default=-1)
     fresh = [offer for offer in near if offer.index > own_last]
     pool = (
-        [offer for offer in fresh if offer.says(OFFERS)]
+        [offer for offer in fresh if offer.says(_OFFERS)]
         or [offer for offer in fresh if offer.has_code]
         or fresh
     )
     if reply.outcome == Cue.SOLVED and (tells_solution(reply) or reply.substance > _BRIEF_WORDS):
         # Whoever says what they did has confirmed only advice that said the same.
-        advice = [offer for offer in pool or near if offer.says(OFFERS) or offer.has_code]
+        advice = [offer for offer in pool or near if offer.says(_OFFERS) or offer.has_code]
         alike = max(reversed(advice), key=lambda offer: _overlap(offer, reply), default=None)
         return alike if alike and _credits(reply, alike) else None
     if pool or named:
@@ -262,12 +268,19 @@ def _attaches(reply: ParsedComment) -> bool:
 
 def _overlap(offer: ParsedComment, reply: ParsedComment) -> float:
     """The share of the reply's terms that the offer has too; a long offer shares some by chance."""
-    offered, replied = stems(offer.own_text), stems(reply.own_text)
+    offered, replied = topic_terms(offer.own_text), topic_terms(reply.own_text)
     return len(offered & replied) / max(len(replied), len(offered) / 4, 1)
 
 
 def _code(text: str) -> list[str]:
-    return " ".join(block or span for block, span in _CODE.findall(text)).split()
+    """Its words, with whatever stands beside a fence's mark but a language."""
+    written = (FENCE_LINE.sub("", text[code.start : code.end]) for code in all_code(text))
+    return [word for code in written for word in code.strip("`").split()]
+
+
+def _without_own_code(comment: ParsedComment) -> str:
+    body, own = comment.raw.body, {code.text for code in all_code(comment.own_text)}
+    return replace_code(body, (code for code in all_code(body) if code.text in own), lambda _: " it ")
 
 
 def _quoted_code(reply: ParsedComment) -> list[str]:
@@ -276,7 +289,7 @@ def _quoted_code(reply: ParsedComment) -> list[str]:
     return _code("\n".join(lines)) or " ".join(lines).split()
 
 
-def _words(reply: ParsedComment) -> str:
+def _said(reply: ParsedComment) -> str:
     return "\n".join(sentence for sentence, _ in reply.sentences)
 
 
@@ -287,7 +300,7 @@ def _candidates(reply: ParsedComment, comments: Sequence[ParsedComment]) -> list
         return [other.index for other in earlier if _lines(other.paragraphs) == quoted]
     if reply.replies_to is not None:
         return [reply.replies_to]
-    # A bot's comment and a hidden one are no comments, but may be meant as well.
+    # A bot's comment and a hidden one are not parsed, but may be meant as well.
     indexes = (
         [r.index for r in earlier if r.author in reply.mentions] if reply.mentions else range(reply.index)
     )

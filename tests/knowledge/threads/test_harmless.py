@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from knowledge.threads.comments import read_paragraphs
+from knowledge.threads.comments import read_as_own
 from knowledge.threads.harmless import familiar_to, is_harmless
 from tests.knowledge.threads.building import HOME, thread
 
@@ -24,7 +24,7 @@ FAMILIAR = familiar_to(read_report(Issue("Resuming fails", REPORT)), HOME, threa
 
 
 def harmless(text):
-    return is_harmless(read_paragraphs(text), FAMILIAR)
+    return is_harmless(read_as_own(text, sources=["Should I pip install anything?"]), FAMILIAR)
 
 
 HARMLESS = [
