@@ -95,11 +95,6 @@ def split_document(path: str, text: str, url: str) -> list[Section]:
     ]
 
 
-def _is_faq(place: str) -> bool:
-    """By a page's name or its headings."""
-    return bool(_FAQ.search(place))
-
-
 def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
     """The sections on an FAQ page, or under one of several headings that ask: a lone one opens a topic."""
     titles = {(section.path, section.title) for section in sections}
@@ -116,6 +111,11 @@ def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
             and questions[section.path] >= min(2, headings[section.path] / 3)
         )
     )
+
+
+def _is_faq(place: str) -> bool:
+    """By a page's name or its headings."""
+    return bool(_FAQ.search(place))
 
 
 def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:

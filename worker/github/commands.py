@@ -7,10 +7,12 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
+from classifier.text import unix_line_ends
+from classifier.text.markdown import inline_code, replace_code
+
 MAX_COMMANDS = 10
 _COMMAND = re.compile(r"[ \t]*/knownfix(?:[ \t]+(?P<name>\S+)(?P<argument>.*))?[ \t]*", re.IGNORECASE)
-# Code and HTML comments that begin inside a paragraph can run over several lines.
-_INLINE_CODE = re.compile(r"(?<!`)(`{1,9})(?!`).*?(?<!`)\1(?!`)", re.DOTALL)
+# HTML that begins inside a paragraph can run over several lines.
 _HTML_LITERAL = re.compile(
     r"<!--.*?(?:-->|\Z)|<(pre|code|blockquote)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE
 )
@@ -29,7 +31,7 @@ def find_commands(comment: str) -> list[Command]:
     """Those that start a line of the comment's own prose: not in code, and not in a quote."""
     if "/knownfix" not in comment.lower():
         return []
-    lines = comment.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = unix_line_ends(comment).split("\n")
     found = [(n, match) for n in _prose_lines("\n".join(lines)) if (match := _COMMAND.fullmatch(lines[n]))]
     edges = [-1, *(n for n, _ in found), len(lines)]
     between = ["\n".join(lines[start + 1 : end]).strip("\n") for start, end in pairwise(edges)]
@@ -46,7 +48,7 @@ def find_commands(comment: str) -> list[Command]:
 
 
 def _prose_lines(text: str) -> Iterator[int]:
-    visible = _HTML_LITERAL.sub(_blanked, _without_inline_code(text)).split("\n")
+    visible = _HTML_LITERAL.sub(lambda found: _blanked(found[0]), _without_inline_code(text)).split("\n")
     return (n for paragraph in _paragraphs(text) for n in paragraph if visible[n].strip().startswith("/"))
 
 
@@ -57,7 +59,10 @@ def _without_inline_code(text: str) -> str:
         if token.map and token.type in ("inline", "fence", "code_block"):
             start, end = token.map
             block = "\n".join(lines[start:end])
-            kept = _INLINE_CODE.sub(_blanked, block) if token.type == "inline" else "\n" * block.count("\n")
+            if token.type == "inline":
+                kept = replace_code(block, inline_code(block), lambda code: _blanked(code.text))
+            else:
+                kept = "\n" * block.count("\n")
             lines[start:end] = kept.split("\n")
     return "\n".join(lines)
 
@@ -71,5 +76,5 @@ def _paragraphs(text: str) -> Iterator[range]:
             yield range(*token.map)
 
 
-def _blanked(match: re.Match[str]) -> str:
-    return "\n".join("_" for _ in match[0].split("\n"))
+def _blanked(text: str) -> str:
+    return "\n".join("_" for _ in text.split("\n"))

@@ -12,6 +12,7 @@ from classifier.text.markdown import (
     all_code,
     blocks,
     fenced_code,
+    fenced_lines,
     heading,
     inline_code,
     pasted_code,
@@ -102,6 +103,16 @@ def test_a_reply_under_a_quotation_is_its_own_block_and_a_prompt_is_no_quotation
         ("words", ">>> import a"),
     ]
     assert without_quotes("> a\n>>> b\n >> c\nd") == "\n>>> b\n\nd"
+
+
+def test_fenced_lines_are_counted_with_their_marks():
+    assert fenced_lines("a\n```\nb\n```\nc\n~~~\nd") == {1, 2, 3, 5, 6}
+
+
+def test_a_fence_in_a_pasted_docstring_leaves_the_rest_of_the_paste_inside():
+    text = "```\ndef f():\n    ```python\n    f()\n    ```\n    return 1\n```\nWhy?"
+    assert Fences(text).opening(text.index("return")) is not None
+    assert Fences(text).opening(text.index("Why")) is None
 
 
 def test_headings_comments_and_fence_lines():

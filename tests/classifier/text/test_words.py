@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.text.words import han_pairs, parts, sentences, stem, stems, tokens, words
+from classifier.text.words import han_pairs, parts, sentences, short_stem, stem, stems, tokens, words
 
 TEXTS = st.text(st.sampled_from("abeings AB_.-:1 \n!?。？显存不足é"))
 
@@ -17,6 +17,18 @@ def test_the_forms_of_a_word_share_a_stem():
     assert {stem(word) for word in ("quantize", "quantized", "quantizing", "quantization")} == {"quantiz"}
     assert [stem(word) for word in ("loss", "red", "bus")] == ["loss", "red", "bus"]
     assert stems("loadWeights") == stems("load_weight") == ["load", "weight"]
+
+
+def test_a_short_stem_also_joins_doubled_letters_and_second_endings():
+    assert {short_stem(word) for word in ("set", "sets", "setting", "settings")} == {"set"}
+    assert short_stem("locally") == short_stem("local")
+
+
+def test_a_list_number_and_an_abbreviation_are_no_sure_end_of_a_sentence():
+    assert sentences("1. Set it, e.g. to 2.4. Done. Thanks", only_sure=True) == [
+        "1. Set it, e.g. to 2.4. Done.",
+        "Thanks",
+    ]
 
 
 def test_chinese_is_paired_within_a_run_only():

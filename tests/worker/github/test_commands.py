@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.knowledge.quoting.rendering import render
 from worker.commands.labelling import pick_labels
 from worker.github.commands import MAX_COMMANDS, Command, find_commands
 
@@ -16,6 +17,8 @@ from worker.github.commands import MAX_COMMANDS, Command, find_commands
         "> You wrote\n/knownfix mute",
         "`/knownfix mute`",
         "Try `this\n/knownfix mute\n` here",
+        "Try ``````````this\n/knownfix mute\nand`````````` here",
+        "Not \\` but `this\n/knownfix mute\n` here",
         "<!--\n\n/knownfix mute\n\n-->",
         "<blockquote>\n\n/knownfix mute\n\n</blockquote>",
         "You could say /knownfix mute",
@@ -44,6 +47,13 @@ PIECES = st.lists(
 def test_no_comment_raises_and_a_quoted_one_gives_no_command(comment):
     assert len(find_commands(comment)) <= MAX_COMMANDS
     assert find_commands("\n".join(f"> {line}" for line in comment.splitlines())) == []
+
+
+@given(st.lists(st.sampled_from(["a ", "`", "``", "\\", "\n"]), max_size=8).map("".join), st.data())
+def test_no_command_is_taken_from_what_github_shows_as_code(text, data):
+    cut = data.draw(st.integers(0, len(text)))
+    comment = f"{text[:cut]}\n/knownfix mute\n{text[cut:]}"
+    assert not find_commands(comment) or "/knownfix mute" in render(comment).live_text
 
 
 @given(
