@@ -68,7 +68,7 @@ def drop_reports(connection: Connection, repository_id: int) -> None:
 
 
 def request_report(connection: Connection, repository_id: int, kind: ReportKind) -> None:
-    """The service's job, not the repository's, so that it also runs where the App is not installed."""
+    """Queue a report. The job is the service's, so that it also runs where the App is not installed."""
     payload = {"repository": repository_id, "kind": kind}
     name = _report_job(repository_id, kind)
     retry_parked(connection, f"{REPORT.name}:{name}")  # a person asks, and should not wait out its rest
@@ -123,7 +123,11 @@ def sweep(context: Context, repository_id: int) -> None:
 
 
 def run_in_subprocess(context: Context, work: Callable[[Context, int], None], repository_id: int) -> None:
-    """It neither stalls our threads nor leaves memory behind, and ends with its job or with this process."""
+    """
+    Do the work in a process that ends with its job, or with this process, however either ends.
+
+    There it neither stalls the worker's threads nor leaves memory behind.
+    """
     settings = {"DATABASE_URL": context.config.database_address(), "KNOWNFIX_EMBEDDER": context.embedder.tag}
     with (
         TemporaryFile("w+", errors="replace") as errors,

@@ -55,7 +55,7 @@ class SlackError(Exception):
 
 
 class SendToSlack(Action):
-    """A webhook cannot be asked what it has received, so only a clear failure is tried again."""
+    """Send a digest to Slack. It cannot be asked what it has received, so only a clear failure is retried."""
 
     blocks: tuple[str, ...]
 
@@ -91,6 +91,7 @@ class SendToSlack(Action):
 
 
 def send_digest(context: Context, job: Job) -> None:
+    """Log the writes of the week that is due, unless its digest is empty."""
     repository = refresh_settings(context, context.repository(job.repository_id))
     week = due_digest_week(repository)
     if not week:
@@ -113,7 +114,7 @@ def _check_still_current(attempt: Attempt) -> None:
 
 
 def _reason_to_skip_slack(repository: Repository) -> str | None:
-    """One channel serves every repository, and its readers may have no access to a private one."""
+    """A private repository must opt in: one channel serves all, and its readers may have no access."""
     digest = settings_of(repository).digest
     if not digest.enabled or digest.slack is False:
         return "The settings keep the digest out of Slack."

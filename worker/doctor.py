@@ -37,6 +37,7 @@ class Finding:
 
 
 def examine(context: Context) -> Iterator[tuple[str, Finding]]:
+    """Each check's name and finding. A check is left out while the one that it depends on fails."""
     # Each check, and the earlier one without which it can say nothing.
     checks: dict[str, tuple[Callable[[Context], Finding], str | None]] = {
         "database": (_check_database, None),

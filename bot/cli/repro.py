@@ -98,7 +98,7 @@ def _check_names(package: str | None, releases: list[str]) -> None:
 
 def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
     """The verdict is that of the newest release."""
-    from worker.repro.comment import by_release, elsewhere
+    from worker.repro.comment import by_release, platform_differences
     from worker.repro.executor import find_change
     from worker.repro.messages import Run
 
@@ -107,7 +107,7 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
         run.model_dump()
         | {
             "error": run.error and run.error.headline,
-            "other_platform": (order and elsewhere(order, [run])) or None,
+            "other_platform": (order and platform_differences(order, [run])) or None,
         }
         for run in runs
     ]
@@ -123,15 +123,15 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
 
 
 def _as_text(title: str, order: "Order | None", result: "Progress") -> str:
-    from worker.repro.comment import by_release, conclusion, outcome, platform_note, setting
-    from worker.repro.logs import ending
+    from worker.repro.comment import by_release, conclusion, outcome, platform_note, run_environment
+    from worker.repro.logs import log_tail
 
     lines = [title]
     for run in by_release(result.runs):
-        end = ending(run.output, run.error, lines=20, characters=3000)
+        end = log_tail(run.output, run.error, lines=20, characters=3000)
         lines += [f"  | {line}" for line in end.splitlines() if not (order and order.bisect)]
         lines.append(f"  {f'{run.release}: ' if run.release else ''}{outcome(run, order)}")
-        lines += [f"    {setting(run)}"] if run.versions else []
+        lines += [f"    {run_environment(run)}"] if run.versions else []
     if order and order.bisect and result.runs:
         lines.append(conclusion(order, result))
     if order and (note := platform_note(order, result.runs)):

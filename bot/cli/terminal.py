@@ -68,7 +68,7 @@ def print_json(value: object) -> None:
 
 
 def printable(text: str) -> str:
-    """A report must not steer the terminal, or leave a secret in it."""
+    """The text without control characters and secrets: a report must not steer the terminal."""
     return mask_secrets(_CONTROL_CHARACTERS.sub("", text))
 
 

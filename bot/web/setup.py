@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 from bot.web import context
 from bot.web.sign_in import came_by_https, same_secret
 from worker.github.api import GitHubError
-from worker.github.app import convert, creation_url, manifest
+from worker.github.app import creation_url, exchange_code, manifest
 from worker.github.app_state import START_IN_SHADOW, load_app_setting, save_app_setting, store_credentials
 
 routes = Blueprint("setup", __name__, url_prefix="/setup")
@@ -60,7 +60,7 @@ def created() -> ResponseReturnValue:
     if problem := _obstacle():
         abort(409, problem)
     try:
-        credentials = convert(context().config, request.args.get("code", ""))
+        credentials = exchange_code(context().config, request.args.get("code", ""))
     except GitHubError as error:
         abort(502, f"{error}. Load this page again, or start again at /setup.")
     with context().engine.begin() as connection:

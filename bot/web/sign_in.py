@@ -97,7 +97,7 @@ def sign_out() -> ResponseReturnValue:
 
 
 def sign_in_link(config: Config, base_url: str) -> str:
-    """Its signed ticket keeps the token out of logs, runs out, and starts only one session."""
+    """A link that signs in once, within an hour. It holds a signed ticket, so no log gets the token."""
     return f"{base_url.rstrip('/')}/sign-in?ticket={_signer(config).dumps(_new_session_id())}"
 
 

@@ -32,7 +32,7 @@ _HEADER_VALUE = re.compile(r"[!-~]{1,200}")
 
 
 class Inbox:
-    """Deliveries that arrive during one commit share the next: waiting for the disk is most of the cost."""
+    """Stores deliveries. Those that arrive during one commit share the next, since the disk is slow."""
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[str, Event, Future[None]]] = deque()

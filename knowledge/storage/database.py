@@ -78,7 +78,7 @@ def copy_sqlite(engine: Engine, path: Path) -> None:
 
 
 def flush_log(engine: Engine) -> None:
-    """SQLite's write-ahead log still holds the pages that a deletion has overwritten."""
+    """Empty SQLite's write-ahead log, which still holds the pages that a deletion has overwritten."""
     if engine.dialect.name == "sqlite":
         with engine.connect() as connection:
             connection.execute(text("PRAGMA wal_checkpoint(TRUNCATE)"))

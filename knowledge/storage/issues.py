@@ -134,7 +134,7 @@ def count_issues(connection: Connection, repository_id: int) -> int:
 
 
 def newest_opening(connection: Connection, repository_id: int) -> datetime | None:
-    """None if no issue has a date."""
+    """When the newest issue was opened; None if no issue has a date."""
     return connection.scalars(
         select(func.max(issues.c.created_at)).filter_by(repository_id=repository_id)
     ).first()

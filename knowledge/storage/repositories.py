@@ -131,7 +131,7 @@ def lock_repository(connection: Connection, repository_id: int) -> None:
 
 
 def next_revision(connection: Connection, repository_id: int) -> int:
-    """Also locks the repository until the commit, so that revisions become visible in order."""
+    """Count a write. It locks the repository until the commit, so that revisions become visible in order."""
     revision: int = connection.execute(
         repositories.update()
         .where(repositories.c.id == repository_id)

@@ -49,6 +49,8 @@ class CommandComment:
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
+    """One try at a logged write: its access to GitHub, and the limits on writing."""
+
     context: Context
     repository: Repository
     logged: LoggedAction
@@ -79,7 +81,7 @@ class Attempt:
 
 
 class Action(BaseModel, ABC):
-    """Its class name and fields are stored in the log. It must be safe to perform again after a crash."""
+    """A write, safe to perform again after a crash. Its class name and fields are stored in the log."""
 
     model_config = ConfigDict(frozen=True)
 

@@ -18,6 +18,8 @@ A = TypeVar("A", bound=Action)
 
 
 class AddLabels(Action):
+    """Add those of the labels that exist, and that no person has decided on since."""
+
     number: int
     labels: tuple[str, ...]
     asked: bool = False  # by name, by a maintainer
@@ -72,6 +74,8 @@ class AddLabels(Action):
 
 
 class RemoveLabel(Action):
+    """Remove a label for good, unless a person has added it since the command."""
+
     number: int
     label: str
 
@@ -92,6 +96,8 @@ class RemoveLabel(Action):
 
 
 class CloseAsDuplicate(Action):
+    """Close the issue, unless a person has reopened it or named another original since the command."""
+
     number: int
     original: int
     original_id: int

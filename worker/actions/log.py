@@ -104,7 +104,7 @@ def add_action(connection: Connection, **row: object) -> int | None:
 def list_actions(
     connection: Connection, *conditions: ColumnElement[bool], **equal: object
 ) -> list[LoggedAction]:
-    """The oldest first."""
+    """The actions that meet the conditions and have these column values, the oldest first."""
     query = select(actions, STATUS.label("status"), CAUSE.label("cause")).where(
         *conditions, *(actions.c[name] == value for name, value in equal.items())
     )

@@ -63,6 +63,7 @@ def can_retry(repository: Repository, write: LoggedAction) -> bool:
 
 
 def retry_write(connection: Connection, repository: Repository, write: LoggedAction) -> None:
+    """Queue a write again, with its command's reaction. An unasked answer is decided afresh instead."""
     payload = json.loads(write.payload)
     is_own_answer = write.slot == ANSWER_SLOT and write.addressee is not None and payload["body"]
     issue = load_issue(connection, repository.id, write.number or 0)

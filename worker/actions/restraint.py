@@ -40,7 +40,7 @@ def reason_to_stay_out(connection: Connection, repository: Repository, issue: Is
 
 
 def reason_to_hold_back(connection: Connection, repository: Repository, write: LoggedAction) -> str | None:
-    """A write can wait an hour for a rate limit, and weeks if it is parked."""
+    """Why an unasked write may not be sent after all. It can have waited an hour, or weeks if parked."""
     settings = settings_of(repository)
     if settings.mode != "live":
         return f"The mode is now {settings.mode}."

@@ -37,6 +37,7 @@ REPORTERS_TO_OVERRULE = 3
 
 
 def poll_feedback(context: Context, job: Job) -> None:
+    """Store the reporter's and the team's reactions to our recent comments, and retire what they overrule."""
     repository = context.repository(job.repository_id)
     github = context.github(repository)
     is_team = cache(lambda login: github.access(login) >= Access.TRIAGE)

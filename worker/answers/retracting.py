@@ -28,7 +28,7 @@ QUOTED_TEXT_IS_GONE = "Silent: the text that it quoted is no longer in its threa
 
 
 def retract(context: Context, job: Job) -> None:
-    """It only ever takes words away, so it does so in every mode, and on closed and muted issues."""
+    """Take a thread's lost text out of all that we wrote: in every mode, and on closed and muted issues."""
     source, number = context.repository(job.repository_id), job.payload["number"]
     with context.engine.connect() as connection:
         thread = load_issue(connection, source.id, number)

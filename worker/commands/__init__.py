@@ -20,6 +20,8 @@ class CannotError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """One command of one comment, with what it needs to act."""
+
     context: Context
     repository: Repository
     issue: PostedIssue  # as it stood when the comment was written

@@ -29,6 +29,7 @@ _COMMENT_LINK = re.compile(r"<?\S*#issuecomment-(\d{1,18})[>).]*")
 
 
 def answer(request: Request) -> None:
+    """Mark the thread's fix: the linked comment, the text with the command, or else the comment above."""
     link, text = _COMMENT_LINK.fullmatch(request.command.argument), _written_fix(request.command)
     if link:
         fix = _linked_comment(request, int(link[1]))
@@ -64,6 +65,7 @@ def after_edit(lesson: Lesson, edited: Comment) -> Lesson | None:
 
 
 def wrong(request: Request) -> None:
+    """Withdraw our comment, and never offer its suggestions for this error again."""
     repository = request.repository
     _recall_decision(request)
     with request.context.engine.begin() as connection:

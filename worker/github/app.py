@@ -103,7 +103,7 @@ def creation_url(web_url: str, organization: str, state: str) -> str:
     return f"{web_url}{owner}/settings/apps/new?state={state}"
 
 
-def convert(config: Config, code: str) -> Credentials:
+def exchange_code(config: Config, code: str) -> Credentials:
     """Exchange the code that GitHub sends back, which works once and for an hour."""
     api = Api(config.github_api_url, lambda: "", config.timing)
     app = api.request("POST", f"/app-manifests/{quote(code, safe='')}/conversions").data

@@ -76,7 +76,7 @@ def save_app_setting(connection: Connection, name: str, value: str) -> None:
 
 
 def installation_state(connection: Connection, installation_id: int) -> InstallationState:
-    """One that we have not heard of yet is active: its first issue may overtake its first event."""
+    """An unknown installation counts as active, since its first issue may overtake its first event."""
     return connection.scalar(select(installations.c.state).filter_by(id=installation_id)) or "active"
 
 

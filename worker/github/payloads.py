@@ -84,12 +84,12 @@ class Event(GitHubJson):
 
 
 def marker(slot: str) -> str:
-    """Hidden in each text that we post, to find it again."""
+    """The hidden comment that ends each text that we post, by which we find it again."""
     return f"{MARKER_START}:{slot} -->"
 
 
 def rest_login(actor: dict[str, str] | None) -> str | None:
-    """Of GraphQL's `{ login type: __typename }`, which leaves "[bot]" off an App's."""
+    """The login as REST spells it, given GraphQL's `{ login type: __typename }`, which omits "[bot]"."""
     return actor["login"] + ("[bot]" if actor["type"] == "Bot" else "") if actor else None
 
 

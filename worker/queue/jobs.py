@@ -137,7 +137,7 @@ def enqueue(
 
 
 def repository_party(github_id: int) -> str:
-    """By GitHub's id, which a delivery knows: what we do must not overtake what we were told."""
+    """The party of a repository's deliveries and jobs, named by the id that a delivery knows."""
     return f"github:{github_id}"
 
 
@@ -243,7 +243,7 @@ def last_ended(connection: Connection, kind: JobKind) -> dict[int | None, dateti
 
 
 def troubled_jobs(connection: Connection, limit: int) -> list[TroubledJob]:
-    """The parked ones, then those that wait for another attempt."""
+    """The jobs with an error: the parked ones, then those that wait for another attempt."""
     query = select(jobs.c.key, jobs.c.repository_id, jobs.c.state, jobs.c.due_at, jobs.c.error).where(
         jobs.c.state.in_(("parked", "waiting")), jobs.c.error.is_not(None)
     )
@@ -252,7 +252,7 @@ def troubled_jobs(connection: Connection, limit: int) -> list[TroubledJob]:
 
 
 def retry_parked(connection: Connection, key: str | None = None) -> int:
-    """One job, or without a key all of them; returns how many."""
+    """Give one parked job, or without a key each of them, a fresh start; returns how many."""
     parked = jobs.update().filter_by(state="parked", **({"key": key} if key else {}))
     return connection.execute(parked.values(state="waiting", attempts=0, due_at=now(), error=None)).rowcount
 

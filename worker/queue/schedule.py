@@ -45,7 +45,7 @@ def catch_up(context: Context) -> None:
 
 
 def queue_digest(connection: Connection, repository: Repository) -> None:
-    """A job's name and an action's key both hold the week, so any number of schedulers may call this."""
+    """Queue the digest that is due. The job's name holds the week, so it is queued only once."""
     if week := due_digest_week(repository):
         enqueue(
             connection, kinds.DIGEST, f"{repository.id}:{week.due.isoformat()}", repository_id=repository.id

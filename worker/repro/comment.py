@@ -15,7 +15,7 @@ from classifier.facts import Language
 from classifier.text.secrets import shortened
 from knowledge.quoting import code, fenced, plain
 from worker.repro.executor import find_change
-from worker.repro.logs import ending
+from worker.repro.logs import log_tail
 from worker.repro.messages import MAX_RUNS, Order, Platform, Progress, Run
 from worker.repro.orders import CPU_ONLY, VENDORS
 from worker.repro.tickets import Ticket
@@ -68,7 +68,7 @@ def runner_for(order: Order) -> str:
 def outcome(
     run: Run, order: Order | None, as_text: Callable[[str], str] = str, as_code: Callable[[str], str] = str
 ) -> str:
-    """The two functions make safe whatever a runner or a script wrote."""
+    """One run's verdict in words. `as_text` and `as_code` make safe what a runner or a script wrote."""
     words = {
         "reproduced": "Reproduced",
         "different_error": "Failed with a different error" if order and order.reported else "Failed",
@@ -79,29 +79,29 @@ def outcome(
     }[run.verdict]
     reason = f" ({as_text(run.reason)})" if run.reason else ""
     told = f"{words}{reason}: {as_code(run.error.headline)}" if run.error else f"{words}{reason}"
-    if not (order and elsewhere(order, [run])):
+    if not (order and platform_differences(order, [run])):
         return told
     return f"{told}; {ELSEWHERE}" if run.error else f"{told}, but {ELSEWHERE}"
 
 
-def elsewhere(order: Order, runs: Iterable[Run], language: Language = "en") -> str:
+def platform_differences(order: Order, runs: Iterable[Run], language: Language = "en") -> str:
     """How the runs that passed differ from the reporter's platform, as plain text. They share one host."""
     return next((differences(run, order.platform, language) for run in runs if run.verdict == "passed"), "")
 
 
 def platform_note(order: Order, runs: Iterable[Run], language: Language = "en") -> str:
     """Plain text, in the reporter's language; empty where no run passed on another platform."""
-    found = elsewhere(order, runs, language)
+    found = platform_differences(order, runs, language)
     return found and _PLATFORM_NOTE[language].format(found)
 
 
-def setting(run: Run) -> str:
+def run_environment(run: Run) -> str:
     device = f"{run.gpu}, driver {run.driver}" if run.gpu else "CPU only"
     return ", ".join((device, *(f"{name} {version}" for name, version in sorted(run.versions.items()))))
 
 
 def conclusion(order: Order, result: Progress) -> str:
-    """Of a bisection. It holds nothing but our own words, the package's name and version numbers."""
+    """What a bisection found. It holds nothing but our own words, the package's name and version numbers."""
     change = find_change(result.runs)
     is_clean = not any(run.error for run in result.runs if run.verdict == "passed")
     ran, runs = (
@@ -148,7 +148,7 @@ def _comment(ticket: Ticket, status: str, *parts: str) -> str:
 def _table(order: Order, runs: list[Run]) -> str:
     rows = [
         f"| {_release(order, run)} | {outcome(run, order, _cell_text, _cell_code)} "
-        f"| {plain(setting(run)[:250]) if run.versions else ''} |"
+        f"| {plain(run_environment(run)[:250]) if run.versions else ''} |"
         for run in runs
     ]
     return (
@@ -179,7 +179,7 @@ def _caveat(order: Order, runs: list[Run]) -> str:
 
 
 def _log(run: Run) -> str:
-    end = ending(run.output.rstrip(), run.error, lines=LOG_LINES, characters=LOG_CHARACTERS)
+    end = log_tail(run.output.rstrip(), run.error, lines=LOG_LINES, characters=LOG_CHARACTERS)
     return _folded(f"End of the log, {run.release}", fenced(end, "text"))
 
 

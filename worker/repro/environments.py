@@ -27,7 +27,7 @@ class InstallError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Uv:
-    """It finds the package index in the operator's own configuration."""
+    """Resolves and installs with uv, which finds the package index in the operator's own configuration."""
 
     folder: Path  # it works here, so that no project's settings reach it
 

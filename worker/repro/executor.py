@@ -56,7 +56,7 @@ class Change:
 
 
 def execute(order: Order, config: RunnerConfig, gpu: Gpu | None) -> Iterator[Progress]:
-    """The progress after each run, and a last one that is done."""
+    """Carry out an order, yielding the progress after each run, and a last one that is done."""
     executor = _Executor(order, config, gpu if order.gpu else None)
     problem = ""
     try:
@@ -208,7 +208,11 @@ def find_change(runs: Sequence[Run]) -> Change | None:
 
 
 def next_release(releases: Sequence[Version], runs: Sequence[Run], bounded: bool) -> Version | None:
-    """`releases` is sorted, and holds those that were run. None when no further run would tell more."""
+    """
+    The release that a bisection should run next; None when no further run would tell more.
+
+    `releases` is sorted, and holds those that were run.
+    """
     tried = {Version(run.release) for run in runs if run.release}
     untried = [release for release in releases if release not in tried]
     if change := find_change(runs):

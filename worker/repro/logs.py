@@ -54,7 +54,7 @@ def read_log(file: BinaryIO, sought: str = "") -> str:
     return f"\n\n{GAP}\n\n".join(passages)
 
 
-def ending(log: str, error: Cause | None, *, lines: int, characters: int) -> str:
+def log_tail(log: str, error: Cause | None, *, lines: int, characters: int) -> str:
     """The log's end. If the error stands further up, its passage gets half of the room."""
     end = _last(log, lines, characters)
     opening = error.headline[:40] if error else ""
@@ -91,13 +91,13 @@ def find_printed(cause: Cause, log: str) -> Iterator[tuple[str, str]]:
 
 
 def repeats_line(cause: Cause, log: str) -> bool:
-    """A failure that is neither an exception nor a crash shows by being printed, whoever holds its words."""
+    """Whether the log repeats a reported line that is neither an exception nor a crash."""
     if cause.is_typed or cause.headline.startswith(_CRASH_NOTICES):
         return False
     return cause.headline in map(str.strip, log.splitlines())
 
 
-def is_echo(failure: Failure, log: str, script: Script) -> bool:
+def is_scripts_own_text(failure: Failure, log: str, script: Script) -> bool:
     """Whether the script's own text accounts for the failure's showing in the log."""
     text, places = squeezed(script.text), {f'File "{frame.file}"' for frame in failure.frames}
     if any(place in log and squeezed(place) not in text for place in places):

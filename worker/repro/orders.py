@@ -62,7 +62,7 @@ class ScriptError(Exception):
 
 
 def imported_packages(script: Script) -> list[str]:
-    """By pattern, which also reads the Python inside a shell script."""
+    """The packages that a script imports, found by pattern so that Python inside a shell script counts."""
     modules = (
         name.strip().partition(" ")[0].partition(".")[0]
         for groups in _IMPORT.findall(script.text)

@@ -114,7 +114,7 @@ def run_sandboxed(
     gpu: Gpu | None = None,
     sought: str = "",
 ) -> Outcome:
-    """What matches the pattern `sought` is kept of the output, however long that is."""
+    """Run a script within the limits. What matches `sought` is kept of the output, however long that is."""
     if platform.system() != "Linux" or platform.machine() not in _MACHINES:
         raise SandboxError("The sandbox needs Linux on x86-64 or 64-bit Arm: use such a host.")
     if not (bubblewrap := shutil.which("bwrap")):

@@ -28,6 +28,8 @@ Stage = Literal["new", "queued", "running", "ended", "dropped"]
 
 
 class Ticket(BaseModel):
+    """An order with the command that asked for it: the payload of the job that tracks it."""
+
     model_config = ConfigDict(frozen=True)
 
     key: str  # the command's
@@ -57,13 +59,15 @@ class OutOfReachError(Exception):
     """No news for now."""
 
 
-class Carrier(Protocol):
+class Transport(Protocol):
+    """A way to hand an order to a runner and hear back: Redis or GitHub Actions."""
+
     longest_pause: timedelta  # between two looks
 
     def send(self) -> None:
         """Called after each look, until a runner has taken the order."""
 
-    def look(self, waited: timedelta) -> Progress | None:
+    def poll(self, waited: timedelta) -> Progress | None:
         """None while nobody has taken the order."""
 
     def withdraw(self) -> None: ...

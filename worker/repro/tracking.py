@@ -16,12 +16,12 @@ from worker.queue.jobs import Job
 from worker.repro.comment import render_failure, render_progress
 from worker.repro.orders import EDITED, is_edited
 from worker.repro.tickets import (
-    Carrier,
     FailedError,
     OutOfReachError,
     Reproduction,
     Stage,
     Ticket,
+    Transport,
     load_reproduction,
     set_stage,
 )
@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 
 def track_reproducer(context: Context, job: Job) -> timedelta | None:
+    """Poll the runner once, and update the status comment. Returns when to poll again, until it has ended."""
     ticket = Ticket.model_validate(job.payload)
     repository = context.repository(job.repository_id)
     with context.engine.connect() as connection:
@@ -41,20 +42,20 @@ def track_reproducer(context: Context, job: Job) -> timedelta | None:
         is_erased = not list_actions(connection, repository_id=repository.id, key=ticket.status_key("queued"))
     if not row or row.stage in ("ended", "dropped"):
         return None
-    carrier: Carrier = (
+    transport: Transport = (
         ViaActions(context, repository, ticket)
         if ticket.settings.via == "actions"
         else ViaRunner(context.config, repository, ticket, row)
     )
     given_up: Stage = "ended" if row.started_at else "dropped"
     if is_erased:
-        carrier.withdraw()
+        transport.withdraw()
         stage, step, body = given_up, "", None
     else:
         try:
-            stage, step, body = _advance(context, carrier, ticket, row)
+            stage, step, body = _advance(context, transport, ticket, row)
         except FailedError as error:
-            carrier.withdraw()
+            transport.withdraw()
             stage, step, body = given_up, "end", render_failure(ticket, str(error))
     if body or stage != row.stage:
         with context.engine.begin() as connection:
@@ -71,16 +72,16 @@ def track_reproducer(context: Context, job: Job) -> timedelta | None:
     if stage in ("ended", "dropped"):
         return None
     shortest_pause = timedelta(seconds=context.config.timing.shortest_repro_poll)
-    return min(max((now() - row.asked_at) / 4, shortest_pause), carrier.longest_pause)
+    return min(max((now() - row.asked_at) / 4, shortest_pause), transport.longest_pause)
 
 
 def _advance(
-    context: Context, carrier: Carrier, ticket: Ticket, row: Reproduction
+    context: Context, transport: Transport, ticket: Ticket, row: Reproduction
 ) -> tuple[Stage, str, str | None]:
     """The new stage, and the comment's next step with its text."""
     stage, progress, waited = row.stage, None, now() - row.asked_at
     try:
-        progress = carrier.look(waited)
+        progress = transport.poll(waited)
     except OutOfReachError as error:
         log.warning("No news of %s: %s", ticket.key, error)
     if progress and progress.done:
@@ -94,7 +95,7 @@ def _advance(
         if waited.total_seconds() > context.config.repro_wait_seconds:
             raise FailedError(f"No runner took the job in {_in_words(context.config.repro_wait_seconds)}.")
         try:
-            carrier.send()
+            transport.send()
             stage = "queued"
         except OutOfReachError as error:
             log.warning("%s could not be sent: %s", ticket.key, error)

@@ -10,7 +10,7 @@ from classifier.failures import find_failures
 from classifier.failures.text import MESSAGE_LIMIT
 from classifier.text.secrets import mask_secrets
 from classifier.text.unwrap import unwrap
-from worker.repro.logs import GAP, ending, find_printed, is_echo, repeats_line
+from worker.repro.logs import GAP, find_printed, is_scripts_own_text, log_tail, repeats_line
 from worker.repro.messages import (
     MAX_LINE_CHARACTERS,
     MAX_OUTPUT_CHARACTERS,
@@ -108,7 +108,7 @@ def judge(outcome: Outcome, order: Order) -> Run:
     crash = "" if outcome.exceeded else _crash_notice(outcome.status)
     log = mask_secrets(unwrap(mask_secrets(outcome.output + crash)))
     verdict, error, reason = _verdict(outcome, order, log, crash)
-    output = ending(log, error, lines=MAX_OUTPUT_CHARACTERS, characters=MAX_OUTPUT_CHARACTERS)
+    output = log_tail(log, error, lines=MAX_OUTPUT_CHARACTERS, characters=MAX_OUTPUT_CHARACTERS)
     return Run(verdict=verdict, error=error, reason=reason, output=output)
 
 
@@ -121,7 +121,9 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
         return "timed_out", None, ""
     if outcome.exceeded:
         return "could_not_run", None, _LIMITS[outcome.exceeded]
-    failures = [failure for failure in _failures(log) if crash or not is_echo(failure, log, order.script)]
+    failures = [
+        failure for failure in _failures(log) if crash or not is_scripts_own_text(failure, log, order.script)
+    ]
     raised = [failure for failure in failures if failure.frames]
     # A thread's error or a caught one leaves the status at 0.
     for failure in failures if outcome.status else raised:
@@ -132,7 +134,9 @@ def _verdict(outcome: Outcome, order: Order, log: str, crash: str) -> tuple[Verd
         return "reproduced", cause_of(next(iter(failures), notice)), ""
     printed = _printed(order.reported, log, raised)
     is_repeated = order.reported and repeats_line(order.reported, log)
-    shown = next((found for found in printed if is_repeated or not is_echo(found, log, order.script)), None)
+    shown = next(
+        (found for found in printed if is_repeated or not is_scripts_own_text(found, log, order.script)), None
+    )
     if outcome.status and (raised or not shown):
         return _other_failure(outcome.status, log, next(iter(failures), None))
     if shown:

@@ -88,7 +88,7 @@ class ViaActions:
             "dispatch", DispatchWorkflow(number=self._ticket.number, workflow=self._workflow, inputs=inputs)
         )
 
-    def look(self, waited: timedelta) -> Progress | None:
+    def poll(self, waited: timedelta) -> Progress | None:
         try:
             if not (run_id := self._run_id()):
                 return None

@@ -57,7 +57,7 @@ class ViaRunner:
                     self._hand_over(redis, runner)
                     return
 
-    def look(self, waited: timedelta) -> Progress | None:
+    def poll(self, waited: timedelta) -> Progress | None:
         order = self._ticket.order
         other = " With `--cpu` the script runs without one." if order.gpu else ""
         with self._reaching() as redis:

@@ -19,7 +19,7 @@ class _Blob(GitHubJson):
 
 
 def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
-    """Only the files whose content has changed are fetched, a page of them at a time."""
+    """Fetch the documents whose content has changed, a page of them at a time, and delete the lost ones."""
     head = source.query('head: object(expression: "HEAD") { oid }')["head"]
     if not head or head["oid"] == state.docs_commit:
         return
@@ -42,16 +42,16 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
     unread = {path: version for path, version in state.unread_docs.items() if changed.get(path) == version}
     waiting = [(path, version) for path, version in changed.items() if path not in unread]
 
-    def past(state: SyncState) -> tuple[SyncState, bool]:
+    def after_page(state: SyncState) -> tuple[SyncState, bool]:
         del waiting[: state.page_size]
         return replace(state, done=len(versions) - len(waiting), total=len(versions)), bool(waiting)
 
     def read_page(state: SyncState) -> tuple[SyncState, bool]:
         fetch_docs(source, dict(waiting[: state.page_size]))
-        return past(state)
+        return after_page(state)
 
     def step_over(state: SyncState) -> tuple[SyncState, bool]:
-        return past(replace(state, unread_docs={**state.unread_docs, **dict(waiting[:1])}))
+        return after_page(replace(state, unread_docs={**state.unread_docs, **dict(waiting[:1])}))
 
     state = replace(state, unread_docs=unread)
     for state in turn_pages(state, read_page, step_over) if waiting else ():  # noqa: B020

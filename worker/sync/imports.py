@@ -32,7 +32,7 @@ class Merged:
 
 
 def merge_export(connection: Connection, repository: Repository, export: Sequence[Issue]) -> Merged:
-    """An older file never brings back what has been edited out or deleted since."""
+    """Merge a file into a history. An older file never brings back what was edited out or deleted since."""
     lock_repository(connection, repository.id)
     own = issues.c.repository_id == repository.id
     newest = connection.scalars(

@@ -25,7 +25,11 @@ RESTRAINING_COMMANDS = frozenset({"wrong", "mute"})
 
 
 def missed_commands(source: Source, threads: Sequence[ThreadJson]) -> list[tuple[PostedIssue, PostedComment]]:
-    """In the order in which they were given; their jobs check the rights. Call it before storing threads."""
+    """
+    The commands in these threads that no delivery told of, in the order in which they were given.
+
+    Call it before the threads are stored. Their jobs check the rights, as for any command.
+    """
     if not source.repository.active:
         return []
     return [
@@ -34,12 +38,13 @@ def missed_commands(source: Source, threads: Sequence[ThreadJson]) -> list[tuple
             PostedComment.model_validate(comment.model_dump()),
         )
         for thread in threads
-        for comment in _unheard(source, thread)
+        for comment in _unseen_commands(source, thread)
         if _only_teaches(comment) or not _is_acknowledged(source, thread, comment)
     ]
 
 
 def note_new_issues(source: Source, state: SyncState, numbers: Sequence[int]) -> SyncState:
+    """Remember those of these issues that are new and undecided, for `triage_missed`."""
     repository = source.repository
     if not repository.active:
         return state
@@ -75,7 +80,7 @@ def triage_missed(connection: Connection, repository_id: int, timing: Timing) ->
     return wait
 
 
-def _unheard(source: Source, thread: ThreadJson) -> list[ThreadCommentJson]:
+def _unseen_commands(source: Source, thread: ThreadJson) -> list[ThreadCommentJson]:
     """A comment is stored together with its job, so one that is stored has been dealt with."""
     since = source.repository.added_at
     if thread.is_our_digest and (read_until := sync_state(source.repository).complete_until):
@@ -91,8 +96,8 @@ def _unheard(source: Source, thread: ThreadJson) -> list[ThreadCommentJson]:
     if commanding:
         with source.engine.connect() as connection:
             stored = load_issue(connection, source.repository.id, thread.number)
-        heard = {comment.id for comment in stored.comments} if stored else set()
-        commanding = [comment for comment in commanding if comment.id not in heard]
+        seen = {comment.id for comment in stored.comments} if stored else set()
+        commanding = [comment for comment in commanding if comment.id not in seen]
     if commanding and (moved_at := _moved_at(source, thread)):
         # Until then its commands meant another repository's labels and numbers.
         return [comment for comment in commanding if comment.created_at and comment.created_at > moved_at]

@@ -70,7 +70,7 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
         published = (node for node in page["nodes"] if node and node["publishedAt"] and not node["isDraft"])
         listed = {_ReleaseJson.model_validate(node).to_release() for node in published}
         tags.update(release.tag for release in listed)
-        state, has_more = _past(state, page, len(listed))
+        state, has_more = _after_page(state, page, len(listed))
         with source.engine.begin() as connection:
             save_releases(connection, repository_id, listed - stored)
             if from_the_top and not has_more and "releases" not in state.troubles:
@@ -79,7 +79,7 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
         return state, has_more and not has_caught_up
 
     def step_over(state: SyncState) -> tuple[SyncState, bool]:
-        return _past(
+        return _after_page(
             state.with_trouble("Stepped over a release that GitHub fails on"), _page(source, state), 1
         )
 
@@ -114,7 +114,7 @@ def _page(source: Source, state: SyncState, nodes: str = "") -> Any:
     return source.query(_PAGE.format(nodes=nodes), "", **paging)["releases"]
 
 
-def _past(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
+def _after_page(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
     done, cursor = state.done + count, page["pageInfo"]["endCursor"] or state.cursor
     return replace(state, cursor=cursor, done=done, total=done), page["pageInfo"]["hasNextPage"]
 

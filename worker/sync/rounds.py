@@ -167,7 +167,7 @@ def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
         "audit": audit,
     }
     if not state.started_at:
-        state = _begun(source, state)
+        state = _begin_round(source, state)
     names = list(stages)
     for stage in names[names.index(state.stage) :]:
         if stage != state.stage:
@@ -190,7 +190,7 @@ def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
     )
 
 
-def _begun(source: Source, state: SyncState) -> SyncState:
+def _begin_round(source: Source, state: SyncState) -> SyncState:
     state = replace(state, started_at=now(), troubles={}, troubled_before=tuple(state.troubles))
     with source.engine.connect() as connection:
         if not state.audited_at and not count_issues(connection, source.repository.id):

@@ -29,6 +29,8 @@ class QueryFailedError(UnavailableError):
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """One repository on GitHub, and the database that its history goes to."""
+
     engine: Engine
     repository: Repository
     client: RepositoryClient
@@ -111,7 +113,7 @@ def turn_pages(state: SyncState, read: Turn, step_over: Turn) -> Iterator[SyncSt
 
 
 def retry_each(items: Iterable[T], read: Callable[[T], object]) -> tuple[T, ...]:
-    """Returns what is still unread. What has just failed comes last, so that all get their turn."""
+    """Read each item alone, and return those still unread. The ones that just failed come last."""
     waiting, failed = list(items), list[T]()
     while waiting and len(failed) < MAX_FAILURES_IN_A_ROW:
         item = waiting.pop(0)

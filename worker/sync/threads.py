@@ -78,7 +78,7 @@ def delete_missing(source: Source, numbers: Sequence[int]) -> bool:
 
 
 def is_our_name(source: Source, name: str) -> bool:
-    """The repository's name, or one that it had, as an import has shown or GitHub's redirect does."""
+    """Whether it is the repository's name or a former one, as an import or GitHub's redirect shows."""
     if name.lower() in (source.repository.name.lower(), *sync_state(source.repository).former_names):
         return True
     try:
@@ -109,7 +109,7 @@ def _read_page(source: Source, state: SyncState) -> tuple[SyncState, bool]:
     page = _page(source, state, "nodes { ...Thread }", THREAD_FRAGMENTS)
     _store(source, page["nodes"], asked_at)
     state = note_new_issues(source, state, [node["number"] for node in page["nodes"] if node])
-    return _past(state, page, len(page["nodes"]))
+    return _after_page(state, page, len(page["nodes"]))
 
 
 def _step_over(source: Source, state: SyncState) -> tuple[SyncState, bool]:
@@ -120,7 +120,7 @@ def _step_over(source: Source, state: SyncState) -> tuple[SyncState, bool]:
         page = _page(source, state, "nodes { number }")
     except QueryFailedError:
         return _begin_listing(source, state), True
-    return _past(state.without_threads(node["number"] for node in page["nodes"] if node), page, 1)
+    return _after_page(state.without_threads(node["number"] for node in page["nodes"] if node), page, 1)
 
 
 def _page(source: Source, state: SyncState, nodes: str, fragments: str = "") -> Any:
@@ -134,7 +134,7 @@ def _page(source: Source, state: SyncState, nodes: str, fragments: str = "") -> 
     )["issues"]
 
 
-def _past(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
+def _after_page(state: SyncState, page: Any, count: int) -> tuple[SyncState, bool]:
     done, has_more = state.done + count, page["pageInfo"]["hasNextPage"]
     cursor = page["pageInfo"]["endCursor"] or state.cursor
     return replace(state, cursor=cursor, done=done, total=page["totalCount"] if has_more else done), has_more

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tests.worker.repro.test_verdicts import knownfix, run, traceback
 from tests.worker.repro.toy import report
-from worker.repro.logs import KEPT_BYTES, ending, read_log
+from worker.repro.logs import KEPT_BYTES, log_tail, read_log
 from worker.repro.messages import Cause
 
 ERROR = "ValueError: The shapes do not fit."
@@ -104,5 +104,5 @@ def test_any_log_keeps_what_is_sought_within_its_bounds(before, after, lines, ch
     kept = read_log(io.BytesIO(f"{before}\n{ERROR}\n{after}".encode()), "The shapes")
     assert ERROR in kept and len(kept) <= KEPT_BYTES
     assert kept.count("aB3") == 12 * kept.count("hf_")
-    end = ending(kept, Cause(headline=ERROR, fingerprint="", gist=""), lines=lines, characters=characters)
+    end = log_tail(kept, Cause(headline=ERROR, fingerprint="", gist=""), lines=lines, characters=characters)
     assert ERROR in end and len(end) <= characters and len(end.splitlines()) <= lines
