@@ -32,7 +32,7 @@ from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.storage.repositories import Repository, repositories
 
-BATCH_SECTIONS = 32
+_BATCH_SECTIONS = 32
 _CANDIDATES = 3
 _LEAST_CLOSENESS = 0.3
 _TAG = re.compile(r"^\s*(?:[\[【][^\]】]{0,30}[\]】][\s:：]*)+")
@@ -50,7 +50,7 @@ class Passage:
 
 
 class DocIndex:
-    """Thread-safe. It notices by itself when the stored documentation has changed."""
+    """Searches one repository's documentation, and reloads it when it has changed. Thread-safe."""
 
     def __init__(self, engine: Engine, repository_id: int, embedder: Embedder) -> None:
         self._engine, self._repository_id, self._embedder = engine, repository_id, embedder
@@ -152,8 +152,8 @@ def index_docs(
     with engine.connect() as connection:
         pending = sections_to_embed(connection, repository_id, embedder.tag)
     due = list(islice(pending, limit))
-    for start in range(0, len(due), BATCH_SECTIONS):
-        batch = due[start : start + BATCH_SECTIONS]
+    for start in range(0, len(due), _BATCH_SECTIONS):
+        batch = due[start : start + _BATCH_SECTIONS]
         texts = [text for section_id in batch for text in _views(pending[section_id])]
         vectors = embedder.embed(texts).astype("<f2").reshape(len(batch), -1)
         with engine.begin() as connection:

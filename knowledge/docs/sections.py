@@ -36,7 +36,6 @@ _ROLE = re.compile(r"\{[\w:-]{1,20}\}(?=`)")
 _BLOCKS = MarkdownIt("commonmark").disable("inline")
 _INLINE = MarkdownIt("commonmark")
 
-
 # An FAQ's questions that are no headings: bold lines, list items, `Q:` lines and folded sections.
 _ITEM = re.compile(r"[-*+] +|\d{1,3}(?:[.)] +|、)")
 _LABEL = re.compile(r"(?:Q(?:uestion)? ?\d*|问题?\d*)\s*[:：.、](?:\*\*|__)?\s*")
@@ -45,7 +44,6 @@ _SUMMARY = re.compile(r"(?:<details[^<>]*>\s*)?<summary>(?P<question>.{4,300})</
 _ANSWER_LABEL = re.compile(r"\A(?:[-*] )?(?:\*\*)?(?:A(?:nswer)?\d*|答案?\d*)(?:\*\*)?[:：](?:\*\*)? *")
 _FOLD = re.compile(r"</?details[^<>]*>")
 _FAQ = re.compile(r"faq|frequently.asked|q ?& ?a\b|常见问题", re.IGNORECASE)
-
 
 # reStructuredText
 _RULE = re.compile(r"([=\-~^\"'`#*+_:.])\1{2,}\s*")
@@ -111,39 +109,6 @@ def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
             and questions[section.path] >= min(2, headings[section.path] / 3)
         )
     )
-
-
-def _is_faq(place: str) -> bool:
-    """By a page's name or its headings."""
-    return bool(_FAQ.search(place))
-
-
-def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
-    """Each question with what follows it in the block; None for what precedes the first."""
-    lines = block.split("\n")
-    is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
-    question, first, start, code = None, "", 0, fenced_lines(block)
-    for position, line in enumerate(lines):
-        following = "".join(lines[position + 1 : position + 3])
-        # A list of questions without answers is a checklist.
-        is_answered = not is_list or (bool(following) and not _ITEM.match(following))
-        may_be_bare = is_answered and (position == 0 or bool(_ITEM.match(line)))
-        if position not in code and (found := _question(line, may_be_bare=may_be_bare, in_faq=in_faq)):
-            yield question, _answer(first, lines[start:position])
-            (question, first), start = found, position + 1
-    yield question, _answer(first, lines[start:])
-
-
-def _without_label(title: str) -> str:
-    """A number or `Q:` says nothing of what is asked."""
-    for label in (_ITEM, _LABEL):
-        title = title[found.end() :] if (found := label.match(title)) else title
-    return title
-
-
-def _rst_to_markdown(text: str) -> str:
-    """Enough of reStructuredText to read a passage: headings, code, notes and links."""
-    return "\n".join(_rst_lines(text.expandtabs().split("\n"), [], 0))
 
 
 def _parts(markdown: str, name: str) -> list[_Part]:
@@ -224,6 +189,34 @@ def _anchor(title: str, taken: Counter[str]) -> str:
     return anchor
 
 
+def _is_faq(place: str) -> bool:
+    """By a page's name or its headings."""
+    return bool(_FAQ.search(place))
+
+
+def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
+    """Each question with what follows it in the block; None for what precedes the first."""
+    lines = block.split("\n")
+    is_list = sum(bool(_ITEM.match(line)) for line in lines) > 1
+    question, first, start, code = None, "", 0, fenced_lines(block)
+    for position, line in enumerate(lines):
+        following = "".join(lines[position + 1 : position + 3])
+        # A list of questions without answers is a checklist.
+        is_answered = not is_list or (bool(following) and not _ITEM.match(following))
+        may_be_bare = is_answered and (position == 0 or bool(_ITEM.match(line)))
+        if position not in code and (found := _question(line, may_be_bare=may_be_bare, in_faq=in_faq)):
+            yield question, _answer(first, lines[start:position])
+            (question, first), start = found, position + 1
+    yield question, _answer(first, lines[start:])
+
+
+def _without_label(title: str) -> str:
+    """A number or `Q:` says nothing of what is asked."""
+    for label in (_ITEM, _LABEL):
+        title = title[found.end() :] if (found := label.match(title)) else title
+    return title
+
+
 def _question(line: str, *, may_be_bare: bool, in_faq: bool) -> tuple[str, str] | None:
     """With the start of its answer, if that is on the same line."""
     if summary := _SUMMARY.fullmatch(line.strip()):
@@ -252,6 +245,11 @@ def _ends_in_question_mark(text: str) -> bool:
 def _answer(first: str, lines: Sequence[str]) -> str:
     text = "\n".join(filter(None, [first.lstrip(" :：—-"), dedent("\n".join(lines))]))
     return _ANSWER_LABEL.sub("", _FOLD.sub("", text).strip("\n"))
+
+
+def _rst_to_markdown(text: str) -> str:
+    """Enough of reStructuredText to read a passage: headings, code, notes and links."""
+    return "\n".join(_rst_lines(text.expandtabs().split("\n"), [], 0))
 
 
 def _rst_lines(lines: list[str], styles: list[str], depth: int) -> Iterator[str]:

@@ -25,7 +25,6 @@ from knowledge.quoting.spans import (
 
 __all__ = ["blockquote", "code", "fenced", "link", "plain", "quiet_link", "quote"]
 
-
 _WITH_HTML = MarkdownIt("commonmark").enable("table")
 _WITHOUT_HTML = MarkdownIt("commonmark", {"html": False}).enable("table")
 # What a reader never saw. Other tags, such as the placeholder in `pip install <name>`, are kept as text.

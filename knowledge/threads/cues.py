@@ -219,16 +219,14 @@ _RETEST = _any(
 )
 _PENDING = _any(
     r"(?:will|'ll|let me|going to) (?:\w+ ){0,2}(?:check|look|investigate|get back|update you|reach|forward"
-    r"|ask"
-    r"|share|gather|talk|work|follow up|keep you|let you know|try|test|report back|pass|take a)",
+    r"|ask|share|gather|talk|work|follow up|keep you|let you know|try|test|report back|pass|take a)",
     r"(?:looking|look) into|working on|investigating|internal (?:ticket|issue)|stay tuned|assign\w*|asap",
     r"(?:able to|can|could) (?:not )?repro\w*|(?:can't|cannot|couldn't) repro\w*",
     chinese="我们?(?:先|再|来|去)?(?:看|试|查|确认|排查)一?[下看试]|正在|稍等|尽快|后续",
 )
 _REQUEST = _any(
     r"(?:please|(?:can|could|would) you|you to|you need to|kindly|recommend to|and) (?:\w+ )?(?:share"
-    r"|provide|attach"
-    r"|post|paste|send|confirm|clarify|elaborate|tell)",
+    r"|provide|attach|post|paste|send|confirm|clarify|elaborate|tell)",
     chinese="提供一?下|请提供|麻烦|贴一?下|发一?下",
 )
 _CLOSES = _any(r"clos(?:e|ed|ing)", chinese="关闭")
@@ -238,6 +236,7 @@ _COURTESY = _any(
     r"clos(?:e|ed|ing)|re-?open\w*|(?:open|file|create) a new|glad|good to (?:know|hear)|you're welcome",
     chinese="^[你您]好\\W*$|关闭|欢迎|抱歉",
 )
+# Narrower than `asks_a_question`: an answer may well hold "how to" or 什么, so the whole sentence must ask.
 _QUESTION = re.compile(
     r"[?？]\W*$|[吗呢么]\W*$|请问|^(?:@\S+ )?(?:how (?:do|can|to)|(?:can|could|would) (?:you|any))"
 )
@@ -261,10 +260,12 @@ _REPORTS = _any(
 _SUGGESTS = _any("you|try|maybe|perhaps", chinese="试")
 _ANOTHER = _any(r"new|another|different|unrelated|separate", chinese="新的|另")
 # Longer sentences that thank or close go on to say something.
-COURTESY_CHARACTERS = 90
+_COURTESY_CHARACTERS = 90
 
 
 class Cue(Flag):
+    """What a sentence does; one may do several things."""
+
     NONE = 0
     SOLVED = auto()  # "it works now"
     WORKS = auto()  # "X works": a success, or just a detail of the report
@@ -325,7 +326,7 @@ def read_sentence(sentence: str) -> Cue:
     ):
         cues &= ~Cue.VERDICT
     managing = cues & MANAGES
-    if len(sentence) > COURTESY_CHARACTERS:
+    if len(sentence) > _COURTESY_CHARACTERS:
         managing &= ~(Cue.COURTESY | Cue.THANKS)
     is_own_question = Cue.ASKS in cues and not _SUGGESTS.search(sentence)
     if not (managing or is_request or is_own_question) and (

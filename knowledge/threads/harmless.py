@@ -64,18 +64,17 @@ _PROMPT = re.compile(r"^(?:[$!%]|>>>)? *(?:(?:export|set|env) +(?=\w+=))?|\\$")
 _LAYOUT = re.compile(r"[\s(){}\[\],]*|\[\w+\]|\"?\w+\"?:(?: \{)?")
 
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^\s()]+)\)|(https://[!-~]*[\w/])")
+# Unlike a word, a token here keeps every sign, since each must be accounted for.
 _TOKEN = re.compile(rf"[^\s{HAN}，。！？：；、（）【】“”…—]+")
 _PUNCTUATION = "\"'()[]*,.:;!?‘"
 _DECORATION = re.compile("[-+#=&/<>–→\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]*|[-=]>|e\\.g|i\\.e|and/or")
 _TERM = re.compile(r"[A-Z]{2,5}(?:/[A-Z]{2,5}|-?\d)?|[A-Z][A-Za-z]+(?:Error|Exception|Warning)")
 _DATA_FILE = re.compile(r"\w+\.(?:ya?ml|json|toml|cfg|ini|log|lock)|~/\.(?:cache(?:/\w+)*|triton|nv)/?")
 
-
 # Facts of the environment. On the index, these names are somebody else's packages.
 _PLATFORM = re.compile(r"python|os|gpu|cuda|cuda_\w+|cudnn|nccl|rocm|driver|kernel|model|\w+_arch")
 # Not the parts of an address, a path or a longer name.
 _WHOLE_NAME = re.compile(r"(?<![\w./@-])[a-z_]\w*+(?![./:@-]\S)")
-
 
 # With these, prose alone could bring in a program, lower a guard or lure its reader away.
 _RISKY_WORDS = re.compile(
@@ -127,7 +126,7 @@ _RECOMMENDS = re.compile(
     r"|(?:^|[,:;] |and |then |just )run\b",
     re.IGNORECASE,
 )
-# An ending, and the letter that it replaces.
+# An ending, and the letter that it replaces. Stems would also pass names that merely begin like a word.
 _ENDINGS = (
     ("", ""),
     ("s", ""),
@@ -170,7 +169,7 @@ def is_harmless(paragraphs: Sequence[Paragraph], familiar: Familiar) -> bool:
 
 
 def is_harmless_prose(line: str, familiar: Familiar, *, explains: bool = False) -> bool:
-    """Where the remedy is a setting or a version, the words that `explain` it may hold terms of the trade."""
+    """Where the remedy is a setting or a version, a line that `explains` it may hold unlisted nouns."""
 
     def without_trusted(link: re.Match[str]) -> str:
         return (link[1] or "") if is_trusted(link[2] or link[3], familiar.repository_url) else link[0]
@@ -214,7 +213,7 @@ def _is_ordinary(word: str) -> bool:
     return _is_listed(word) or (describes and all(map(_is_listed, parts)))
 
 
-def _terms_of_the_trade(sentence: str) -> set[str]:
+def _common_nouns(sentence: str) -> set[str]:
     """The words that stand as common nouns in a sentence that recommends nothing: "the evictor runs late"."""
     words = [] if _RECOMMENDS.search(sentence) else sentence.split()
     return {
@@ -240,7 +239,7 @@ def _is_bare_fence(line: str) -> bool:
 
 def _with_terms(sentence: str, familiar: Familiar) -> Familiar:
     """A word that is made from a package's name poses as its companion."""
-    terms = {term for term in _terms_of_the_trade(sentence) if not any(p in term for p in familiar.packages)}
+    terms = {term for term in _common_nouns(sentence) if not any(p in term for p in familiar.packages)}
     return replace(familiar, names=familiar.names | terms) if terms else familiar
 
 

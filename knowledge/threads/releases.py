@@ -1,6 +1,4 @@
-"""A repository's stored releases, which one first held the change that closed an issue, and whether a
-reporter has it.
-"""
+"""Stored releases: which first held the change that closed an issue, and whether a reporter has it."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -29,7 +29,6 @@ from knowledge.threads.team import NOBODY, Team, is_spam, repository_url
 LEAST_CONFIDENCE = 0.7
 NOT_HARMLESS = "it comes from outside the team, and is not plainly harmless"
 
-
 # A sentence must name the problem as over: "X works" is mostly a detail of the report.
 _CURES = re.compile(
     r"\b(?:fix(?:ed|es)|(?:re)?solve[ds]|work(?:ed)? around) (?:it|this|that"
@@ -42,9 +41,8 @@ _CURES = re.compile(
 )
 _HEDGES = re.compile(
     r"\b(?:not|never|no|nor|none|neither|nothing|cannot|\w+n't|if|whether|hope\w*|should|would|could|might"
-    r"|may|will"
-    r"|tried|supposed\w*|suggest\w*|claim\w*|said|says|others?|someone|people|but|however|partial\w*|how"
-    r"|maybe|must|proper|although)\b|_ref_|can be|_link_"
+    r"|may|will|tried|supposed\w*|suggest\w*|claim\w*|said|says|others?|someone|people|but|however"
+    r"|partial\w*|how|maybe|must|proper|although)\b|_ref_|can be|_link_"
     r"|[没未不无]|是否|如何|怎么|希望|但|据说|能否",
     re.ASCII,
 )
@@ -60,7 +58,6 @@ _FIX_TITLE = re.compile(r"(?:solution|workaround|解决(?:办法|方法|方案)?
 _NOTHING = re.compile(r"[\W_]*(?:no response|none|n/?a|unknown|tbd|not? |无|暂无|\Z)", re.IGNORECASE)
 _PASSAGE_PARAGRAPHS = 3
 
-
 _DECLARES_DUPLICATE = (
     r"(?:\b(?:dup(?:licated?|e)?\.? (?:issue )?(?:of|to|with)|in favou?r of|superseded by)|重复[于的]?)"
     r"[\s:：]*(?:issue )?[\[<]?(?:{0})|[与和] ?(?:{0}) ?重复"
@@ -73,6 +70,8 @@ _DOUBTS = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Resolution:
+    """The comment that most likely solved a thread."""
+
     comment_index: int
     quotable: bool
     confidence: float  # 0 to 1

@@ -1,6 +1,4 @@
-"""Who speaks for the project (those whom GitHub vouches for, and a guess where an export has no roles), and
-which issues they have marked as spam.
-"""
+"""Who speaks for the project, by GitHub's word or else by a guess, and what they have marked as spam."""
 
 import re
 from collections import Counter, defaultdict

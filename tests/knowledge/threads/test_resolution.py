@@ -2,13 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classifier.issue import ClosingChange
-from knowledge.threads.resolution import resolve
+from classifier.issue import ClosingChange, Issue
+from classifier.report import read_report
+from knowledge.threads.resolution import duplicate_target, own_fix, resolve
 from knowledge.threads.team import Team
 from tests.knowledge.threads.building import HOME, comment, thread
 
 ADVICE = "Set `NCCL_P2P_DISABLE=1` before you start."
+
 OTHER_ADVICE = "You should upgrade the driver."
+
 
 QUOTED = {
     "the reporter confirms a stranger": (0, f"sam: {ADVICE}", "ann: That worked, thanks!"),
@@ -61,6 +64,7 @@ QUOTED = {
         "ann: It works, as I said.",
     ),
 }
+
 UNSOLVED = {
     "no comments": (),
     "only thanks": ("max: Thanks for reporting!", "ann: Thank you."),
@@ -176,3 +180,79 @@ SAID = [line.partition(": ")[2] for _, *lines in QUOTED.values() for line in lin
 def test_strangers_cannot_make_each_other_quotable(said):
     resolution = resolve(thread(*(f"{author}: {text}" for author, text in said)))
     assert resolution is None or not resolution.quotable
+
+
+ERROR = "```\nImportError: libGL.so.1: cannot open shared object file\n```\n\n"
+
+
+def fix_in(body, title="Import fails"):
+    issue = Issue(title, ERROR + body)
+    found = own_fix(issue, read_report(issue))
+    return found and found.excerpt
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Installing libgl1 fixed it, so I am leaving this here for the next person.",
+        "The workaround is to run:\n\n```\napt install libgl1\n```",
+        "### Solution\n\nInstall libgl1 first.",
+        "安装 libgl1 之后就好了",
+    ],
+)
+def test_the_reporters_own_fix_is_found(body):
+    assert "libgl1" in fix_in(body)
+
+
+def test_a_title_can_announce_it():
+    assert "libgl1" in fix_in("安装 libgl1", title="解决：ImportError: libGL.so.1")
+    assert fix_in("It fails.", title="Fix: ImportError on start") is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Others say that installing libgl1 fixed it.",
+        "I tried libgl1, which never fixed it.",
+        "Has anyone solved this?",
+        "### Workaround\n\n_No response_",
+        "The CPU build works.",
+        "Installing libgl1 fixed it. Then it came back and it still fails.",
+        "如何解决？",
+    ],
+)
+def test_talk_of_a_fix_is_none(body):
+    assert fix_in(body) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "max: Duplicate of #12",
+        f"max: Closing this as a duplicate of {HOME}/issues/12 , which I reopened",
+        "ann: Closing in favor of #12.",
+        "max: 与 #12 重复",
+    ],
+)
+def test_the_team_or_the_reporter_declares_a_duplicate(line):
+    assert duplicate_target(thread(line)) == 12
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sam: Duplicate of #12",
+        "max: This is not a duplicate of #12.",
+        "max: Is this a duplicate of #12?",
+        "max: > Duplicate of #12\n\nNo.",
+        "max: Duplicate of https://github.com/other/project/issues/12",
+        "max: Duplicate of #40",
+    ],
+)
+def test_anything_less_is_no_duplicate(line):
+    assert duplicate_target(thread(line)) is None
+
+
+def test_githubs_own_mark_wins_and_a_reopened_issue_is_no_duplicate():
+    assert duplicate_target(thread("max: Duplicate of #12", duplicate_of=9)) == 9
+    assert duplicate_target(thread("max: Duplicate of #12", state="open")) is None
