@@ -107,9 +107,12 @@ def read_paragraphs(body: str, worth_reading: re.Pattern[str] = _ANYTHING) -> li
 
 
 def read_as_own(body: str, sources: Sequence[str] = ()) -> list[Paragraph]:
-    """All that a reader sees, with what is set as a quotation too, unless one of `sources` says it."""
+    """All of a text, with what is set as a quotation too, unless one of `sources` says it.
+
+    HTML comments stay: GitHub shows one that stands in code or is left open within a line.
+    """
     lines = []
-    for line in without_comments(body).split("\n"):
+    for line in body.split("\n"):
         bare = line.lstrip("> \t")
         is_quoted = line.lstrip().startswith(">") and any(bare.strip() in source for source in sources)
         lines.append("" if is_quoted else bare)

@@ -8,6 +8,7 @@ from classifier.issue import Issue
 from classifier.report import read_report
 from knowledge.threads.comments import read_as_own
 from knowledge.threads.harmless import familiar_to, is_harmless
+from tests.knowledge.quoting.rendering import render
 from tests.knowledge.threads.building import HOME, thread
 
 REPORT = """python 3.11, torch 2.4.1, numpy 2.0.1, CUDA 12.1
@@ -160,6 +161,13 @@ def test_anything_else_is_not(text):
 
 
 FOREIGN = st.from_regex(r"qz[a-z]{4,8}([-_./][a-z]{3,6})?", fullmatch=True)
+
+
+@pytest.mark.parametrize("aside", ["<!-- then install repair", "`<!--` then install repair `-->`"])
+def test_what_only_looks_like_an_html_comment_is_judged_too(aside):
+    text = f"Set `strict_shards=False`. {aside}"
+    assert "install repair" in render(text).text
+    assert not harmless(text)
 
 
 @given(st.sampled_from([text for text in HARMLESS if ">" not in text[:1]]), FOREIGN, st.data())
