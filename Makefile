@@ -24,7 +24,7 @@ LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/system/test_first_reports.py \
 	tests/worker/test_config.py
 
-.PHONY: run test test-system test-all lint lowest faults bench constraints constraints-lowest
+.PHONY: run test test-system test-all lint lowest faults evaluate fit bench constraints constraints-lowest
 
 run: .venv/service-installed
 	$(BIN)/knownfix serve
@@ -49,12 +49,22 @@ lowest: $(LOWEST)/installed
 faults: .venv/tools-installed
 	FAULT_ISSUES=1000 $(BIN)/pytest --timeout=0 --capture=no tests/system/test_nothing_lost_or_doubled.py tests/system/test_without_the_broker.py
 
+# docs/evaluation.md explains these three.
+EVALUATION := $(if $(DATA),--data $(DATA)) $(if $(EVALUATION_HOME),--home $(EVALUATION_HOME))
+
+evaluate: .venv/tools-installed
+	$(BIN)/python -m evaluation.evaluate $(ONLY) $(EVALUATION) $(if $(FINAL),--final) $(if $(QUICK),--quick)
+
+fit: .venv/tools-installed
+	$(BIN)/python -m evaluation.fit $(ONLY) $(EVALUATION)
+
 bench: .venv/tools-installed
-	@test -n "$(DATA)" || { echo "Say where the histories are: make bench DATA=FOLDER (see docs/figures.md)"; exit 2; }
-	$(BIN)/python -m benchmarks.reading $(DATA)/tensorflow.jsonl.gz
-	$(BIN)/python -m benchmarks.speed $(DATA)
-	$(BIN)/python -m benchmarks.webhook $(DATA)
-	$(BIN)/python -m benchmarks.service $(DATA)
+	@test -n "$(DATA)" || { echo "Say where the histories are: make bench DATA=FOLDER (see docs/evaluation.md)"; exit 2; }
+	$(BIN)/python -m evaluation.speed reading $(DATA)
+	$(BIN)/python -m evaluation.speed history $(DATA)
+	$(BIN)/python -m evaluation.speed digest $(DATA)
+	$(BIN)/python -m evaluation.service webhook $(DATA)
+	$(BIN)/python -m evaluation.service embedded $(DATA)
 
 constraints:
 	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > constraints.txt

@@ -7,26 +7,30 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 from classifier.facts import Failure
 from classifier.stance import asks_a_question
 from knowledge.docs.table import Section
 from knowledge.docs.vocabulary import Subject, subjects, unnamed
+from knowledge.fitted import load_weights
 
 # The closeness of each text to the passage.
 Measure = Callable[[Sequence[str]], Sequence[float]]
 
-# Log-odds, fitted to benchmarks/docs_sets and rounded.
-WEIGHTS = {
-    "constant": -2.5,
-    "by passage": 12.2,
-    "by heading": -1.9,
-    "has every word": 0.9,
-    "swaps a word": -2.6,
-    "share of heading unasked": -2.1,
-    "text has more of it": 1.0,
-    "closer without a word": -7.2,
-}
+# The names of the signals, whose weights are log odds.
+FEATURES = (
+    "constant",
+    "by passage",
+    "by heading",
+    "has every word",
+    "swaps a word",
+    "share of heading unasked",
+    "text has more of it",
+    "closer without a word",
+)
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _LEAST_ERROR_SUBJECTS = 3
 _MOST_OTHER_WORDS = 3
 _SYNONYM_GAIN = -0.05
@@ -69,8 +73,14 @@ class Nearby:
 
 
 def likelihood(asking: Asking, nearby: Nearby) -> float:
+    """The chance that the passage answers the question."""
     found = signals(asking, nearby)
-    return 1 / (1 + math.exp(-sum(WEIGHTS[name] * value for name, value in found.items()))) if found else 0
+    return 1 / (1 + math.exp(-sum(weights()[name] * value for name, value in found.items()))) if found else 0
+
+
+@cache
+def weights() -> dict[str, float]:
+    return load_weights(WEIGHTS_FILE, FEATURES)
 
 
 def signals(asking: Asking, nearby: Nearby) -> dict[str, float]:

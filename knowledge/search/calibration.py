@@ -2,10 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from knowledge.fitted import load_weights
 from knowledge.search.candidates import View
 from knowledge.search.corpus import SIMILARITIES
 from knowledge.search.documents import Document
@@ -30,11 +33,10 @@ class Evidence(NamedTuple):
     brevity: float
 
 
-# Log odds of an ordinal model; `python -m benchmarks.similar_calibration` fits them.
-WEIGHTS = Evidence(
-    closeness=3.22, wording=2.13, title=1.88, same_error=2.43, other_error=0.5, symptom=0.62, brevity=-2.89
-)
-RELATED_FROM, SAME_FROM = 3.73, 5.80
+# An ordinal model: a step's log odds are the weighted evidence, less the point where that step starts.
+STEPS = ("related from", "same from")
+FEATURES = (*Evidence._fields, *STEPS)
+WEIGHTS_FILE = Path(__file__).with_name("calibration.json")
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +65,14 @@ def gather_evidence(
 
 
 def chances(evidence: Evidence) -> Chances:
-    odds = float(np.dot(evidence, WEIGHTS))
-    return Chances(*(1 / (1 + math.exp(start - odds)) for start in (RELATED_FROM, SAME_FROM)))
+    fitted = weights()
+    odds = sum(fitted[name] * value for name, value in zip(evidence._fields, evidence, strict=True))
+    return Chances(*(1 / (1 + math.exp(fitted[step] - odds)) for step in STEPS))
+
+
+@cache
+def weights() -> dict[str, float]:
+    return load_weights(WEIGHTS_FILE, FEATURES)
 
 
 def share_more_than_the_error(view: View, earlier: Document) -> bool:

@@ -98,10 +98,6 @@ def describe(view: View, rows: Indices) -> Columns:
     return {name: column for part in parts for name, column in part(view, rows).items()}
 
 
-def as_matrix(columns: Columns) -> Floats:
-    return np.array(list(columns.values()), np.float32).T
-
-
 def _best(scores: NDArray[np.floating], count: int) -> Indices:
     return np.argpartition(scores, -count)[-count:] if len(scores) > count else np.arange(len(scores))
 

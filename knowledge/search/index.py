@@ -1,12 +1,10 @@
 """One repository's search: ranks its earlier issues, by a ranker that is refined on its own links."""
 
-import hashlib
 import random
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from functools import cache
 
 import numpy as np
 from sqlalchemy import Connection, Engine
@@ -16,13 +14,13 @@ from classifier.failures.fingerprint import is_symptom
 from classifier.issue import Issue
 from knowledge.progress import Progress, no_progress
 from knowledge.search.calibration import RELATED, SAME, chances, gather_evidence, share_more_than_the_error
-from knowledge.search.candidates import View, as_matrix, describe, draw_pool, view_of
+from knowledge.search.candidates import View, describe, draw_pool, view_of
 from knowledge.search.corpus import Corpus
 from knowledge.search.documents import embedded_text, read_document, stored_document
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.entries import heads, iter_stored, pending
 from knowledge.search.indexing import CorpusCache, index_batch, load_corpus, made_with
-from knowledge.search.ranker import SHIPPED, Example, Ranker, shipped_ranker
+from knowledge.search.ranker import Example, Ranker, as_matrix, shipped_ranker, shipped_version
 from knowledge.storage.lessons import load_lessons
 from knowledge.storage.models import load_model, save_model, trained_at
 
@@ -194,13 +192,7 @@ def load_ranker(connection: Connection, repository_id: int, embedder: Embedder) 
 
 
 def ranker_made_with(embedder: Embedder) -> str:
-    return f"{made_with(embedder)} {_shipped_version()}"
-
-
-@cache
-def _shipped_version() -> str:
-    """A digest of the shipped weights: a ranker refined from others may expect other features."""
-    return hashlib.sha256(SHIPPED.read_bytes()).hexdigest()[:12]
+    return f"{made_with(embedder)} {shipped_version()}"
 
 
 def _falling(matches: list[Match]) -> list[Match]:

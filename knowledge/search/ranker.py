@@ -1,7 +1,9 @@
 """Orders candidates: a network of one hidden layer, fitted to put first what people pointed to."""
 
+import hashlib
+import io
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -9,9 +11,26 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.candidates import Floats
+from knowledge.fitted import check_features
+from knowledge.search.candidates import OVERLAPS, Columns, Floats
+from knowledge.search.corpus import SIMILARITIES
 
 SHIPPED = Path(__file__).with_name("ranker.npz")
+# The columns that `candidates.describe` gives, in the order of the network's inputs.
+FEATURES = (
+    *(f"{name}{kind}" for name in (*SIMILARITIES, "blend") for kind in ("", "_share")),
+    *("lead_over_older", "lead_over_newer", "like_closest", "like_close", "best_blend", "close_blend"),
+    *(
+        f"{channel}_{kind}"
+        for channel in OVERLAPS
+        for kind in ("covered", "covered_share", "covers", "rarest", "rare", "telling")
+    ),
+    *("age", "just_before", "age_share", "same_author", "same_fingerprint", "both_errors", "one_error"),
+    *("title_length", "prose_length", "length", "own_prose_length"),
+    *(f"{name}{kind}" for name in ("cited", "cites") for kind in ("", "_alike", "_lately")),
+    *("comments", "comment", "comment_share", "commented_lately", "author_commented", "error_in_comments"),
+    "closed",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +83,33 @@ class Ranker:
         return replace(self, direct=direct, hidden=hidden.reshape(self.hidden.shape), output=output)
 
 
+def as_matrix(columns: Columns) -> Floats:
+    """A row for each candidate."""
+    assert tuple(columns) == FEATURES, "FEATURES must list the columns; then run `make fit`"
+    return np.array(list(columns.values()), np.float32).T
+
+
 @cache
 def shipped_ranker() -> Ranker:
-    with np.load(SHIPPED, allow_pickle=False) as arrays:
-        return Ranker(**arrays)
+    return read_ranker(SHIPPED)
+
+
+@cache
+def shipped_version() -> str:
+    """A digest of the shipped weights: a ranker refined from others may expect other features."""
+    np.savez(weights := io.BytesIO(), allow_pickle=False, **asdict(shipped_ranker()))
+    return hashlib.sha256(weights.getvalue()).hexdigest()[:12]
+
+
+def read_ranker(file: Path) -> Ranker:
+    with np.load(file, allow_pickle=False) as stored:
+        arrays = dict(stored)
+    check_features(file, arrays.pop("features").tolist(), FEATURES)
+    return Ranker(**arrays)
+
+
+def write_ranker(file: Path, ranker: Ranker) -> None:
+    np.savez(file, allow_pickle=False, features=FEATURES, **asdict(ranker))
 
 
 def _surprise(scores: Floats, linked: NDArray[np.bool_], sizes: NDArray[np.intp]) -> tuple[float, Floats]:

@@ -1,23 +1,21 @@
-"""How likely each comment of a thread is to be its solution: a logistic model over what the thread says.
+"""How likely each comment of a thread is to be its solution: a logistic model of what the thread says."""
 
-benchmarks/resolutions.py fits weights.json.
-"""
-
-import json
 import math
 import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import get_args
 
 from classifier.issue import Issue
 from classifier.stance import asks_a_question
-from knowledge.threads.comments import ParsedComment, kind_of, tells_solution
+from knowledge.fitted import load_weights
+from knowledge.threads.comments import Kind, ParsedComment, Role, kind_of, tells_solution
 from knowledge.threads.cues import Cue
 from knowledge.threads.responses import CONFIRMED, Backing, Response, backing_of, find_responses, topic_terms
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-WEIGHTS: dict[str, float] = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 # The longest thread that the weights were fitted to; a comment is judged by no more context than that.
 REACH = 12
 
@@ -34,6 +32,24 @@ _WORDINGS = {
         r"\bplan(?:s|ned)\b|will (?:be )?(?:support|come|part|add|fixed|in)|next release|计划"
     ),
 }
+# These are weighed apart for the reporter's comments and for others'.
+_BY_SPEAKER = (
+    *(f"{who}says {cue.name}" for who in ("", "reply ") for cue in Cue),
+    *(f"writes {name}" for name in _WORDINGS),
+    *(f"outcome {cue.name}" for cue in (Cue.NONE, Cue.SOLVED, Cue.FAILED)),
+    *(f"kind {kind}" for kind in get_args(Kind)),
+    *("length", "pasted", "questions", "code", "tells a solution", "first", "last"),
+    *("no reply", "reply length", "replies", "then failed", "then solved"),
+)
+FEATURES = (
+    *(f"{speaker}: {name}" for speaker in ("reporter", "other") for name in _BY_SPEAKER),
+    *(f"response {name}" for name in _RESPONSES),
+    *(f"by {role}" for role in get_args(Role)),
+    *(f"backing {backing.name}" for backing in Backing),
+    *("offers", "offers before", "offers after", "comments before", "own comments before"),
+    *("asked before", "solved before", "then stale", "then a retest", "then shipped"),
+    *("constant", "comments", "ends in failure", "to someone else", "title asks", "on topic"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +80,10 @@ def find_candidates(issue: Issue, comments: Sequence[ParsedComment]) -> Iterator
         own = _said(comment) | _answered(later) | {"first": not earlier, "last": not later}
         signals = {
             **{f"{speaker}: {name}": value for name, value in own.items()},
-            **{f"echo {name}": bool(response and getattr(response, name)) for name in _RESPONSES},
+            **{f"response {name}": bool(response and getattr(response, name)) for name in _RESPONSES},
             **_surroundings(comment, earlier, later, responses),
             f"by {comment.role}": 1,
-            f"ground {backing.name}": 1,
+            f"backing {backing.name}": 1,
             "constant": 1,
             "comments": math.log(min(len(comments), REACH)),
             "ends in failure": comment.index < failure,
@@ -80,8 +96,15 @@ def find_candidates(issue: Issue, comments: Sequence[ParsedComment]) -> Iterator
 
 
 def likelihood(issue: Issue, candidate: Candidate) -> float:
-    odds = sum(WEIGHTS.get(name, 0) * value for name, value in candidate.signals.items())
+    """The chance that the comment is what solved the issue."""
+    fitted = weights()
+    odds = sum(fitted.get(name, 0) * value for name, value in candidate.signals.items())
     return 1 / (1 + math.exp(-odds - _standing(issue, candidate)))
+
+
+@cache
+def weights() -> dict[str, float]:
+    return load_weights(WEIGHTS_FILE, FEATURES)
 
 
 def _said(comment: ParsedComment) -> dict[str, float]:

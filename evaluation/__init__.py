@@ -1,0 +1,1 @@
+"""Measuring knownfix on real issues, and fitting what it ships. See docs/evaluation.md."""

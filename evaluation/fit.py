@@ -1,0 +1,341 @@
+"""Rewrites the fitted files that knownfix ships, and cross-validates those that have labels enough."""
+
+import csv
+import json
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from functools import cache
+from pathlib import Path
+from typing import Annotated, NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+import typer
+from sklearn.linear_model import LogisticRegression
+
+from classifier.facts import Report
+from classifier.failures.fingerprint import is_symptom
+from classifier.issue import Issue
+from classifier.issue_files import read_issues
+from classifier.report import read_report
+from evaluation.histories import (
+    DEFAULT_HOME,
+    SOURCES,
+    DataOption,
+    Histories,
+    HomeOption,
+    MissingDataError,
+    export_of,
+    open_home,
+    read_export,
+    read_records,
+)
+from evaluation.labelling import LABELS, PAIR_VERDICTS
+from evaluation.questions import UNANSWERED, docs_questions
+from knowledge.docs import matching
+from knowledge.search import calibration, ranker
+from knowledge.search.candidates import view_of
+from knowledge.search.corpus import Corpus, Segment
+from knowledge.search.documents import Document, embedded_text, read_document
+from knowledge.search.embedder import DEFAULT_EMBEDDER, load_embedder
+from knowledge.search.index import linked_examples
+from knowledge.search.indexing import WEIGHTING_SAMPLE, index_pending, load_corpus, made_with
+from knowledge.search.weighting import Weighting
+from knowledge.storage.issues import save_issues
+from knowledge.storage.repositories import ensure_by_name
+from knowledge.threads import evidence
+from knowledge.threads.comments import parse_comments
+from knowledge.threads.resolution import resolve
+from knowledge.threads.team import Team, infer_team
+
+# scikit-learn's C: the higher, the less the weights are held back.
+DOCS_FREEDOM, THREADS_FREEDOM = 3, 0.15
+# Quoting a wrong passage costs more than missing the right one.
+WRONG_PASSAGE_WEIGHT = 2
+
+FOLDS = 10
+# A signal that fewer comments show gets no weight.
+LEAST_EXAMPLES = 8
+# Most labelled threads are from one repository, whose habits should not decide.
+OTHERS_WEIGHT = 3
+# A scored file is about this long, and only the file itself tells who the team is.
+BATCH = 130
+
+# Each pair is judged inside random parts of its history of these sizes, and inside the whole.
+SIZES = ("5", "80", "all")
+
+# The ranker's histories, each with the first issue that `evaluation.score similar` measures it on.
+SCORED_FROM = {"rocm": 1276, "vllm": 17451, "tensorflow": 21181, "paddlespeech": None, "fastdeploy": None}
+NETWORKS, UNITS = 6, 16
+PULL, STEPS = 45, 60
+
+Weights = dict[str, float]
+
+
+class Model(StrEnum):
+    DOCS = "docs"
+    THREADS = "threads"
+    CALIBRATION = "calibration"
+    RANKER = "ranker"
+
+
+class Solved(NamedTuple):
+    thread: Issue
+    team: Team
+    solutions: list[int]  # positions among its comments
+
+    @property
+    def is_rocm(self) -> bool:
+        return "/ROCm/" in str(self.thread.url)
+
+
+class Pair(NamedTuple):
+    history: str
+    size: str
+    verdict: int  # its place in PAIR_VERDICTS
+    evidence: calibration.Evidence
+    may_be_same: bool
+
+
+def fit(
+    models: Annotated[list[Model] | None, typer.Argument(help="By default all.")] = None,
+    data: DataOption = None,
+    home: HomeOption = DEFAULT_HOME,
+    into: Annotated[
+        Path | None, typer.Option(exists=True, file_okay=False, help="Write here, not into the source.")
+    ] = None,
+) -> None:
+    """Rewrite the fitted files from the labels."""
+    histories = Histories(data, home)
+    linear: dict[Model, tuple[Path, Callable[[], Weights]]] = {
+        Model.DOCS: (matching.WEIGHTS_FILE, fit_docs),
+        Model.THREADS: (evidence.WEIGHTS_FILE, lambda: fit_threads(_solved_threads(histories))),
+        Model.CALIBRATION: (calibration.WEIGHTS_FILE, lambda: fit_calibration(list(_pairs(histories)))),
+    }
+    for model in models or Model:
+        shipped = linear[model][0] if model in linear else ranker.SHIPPED
+        file = into / f"{model}{shipped.suffix}" if into else shipped
+        if model in linear:
+            rounded = {
+                name: round(weight, 2) or 0.0 for name, weight in linear[model][1]().items()
+            }  # no -0.0
+            file.write_text(json.dumps(rounded, indent=0, sort_keys=True) + "\n", encoding="utf-8")
+        else:
+            ranker.write_ranker(file, fit_ranker(list(_linked_issues(histories))))
+        print(f"Wrote {file}", flush=True)
+
+
+def fit_docs() -> Weights:
+    """A logistic model of whether a passage that the search finds for a question is its answer."""
+    signals, answers = [], []
+    for history, issue, wanted in docs_questions():
+        with patch("knowledge.docs.index.likelihood", return_value=0.0) as judged:
+            history.docs.search(issue, read_report(issue))
+        for asking, nearby in (call.args for call in judged.call_args_list):
+            if found := matching.signals(asking, nearby):
+                signals.append(found)
+                answers.append(wanted != UNANSWERED and wanted in nearby.section.text)
+    print(f"Docs: {len(answers)} passages, of which {sum(answers)} answer their question")
+    # Each signal is held back by its own spread, and the constant, which has none, barely at all.
+    spread = {name: float(np.std([found[name] for found in signals])) or 0.01 for name in matching.FEATURES}
+    scaled = [{name: value / spread.get(name, 1) for name, value in found.items()} for found in signals]
+    importance = [1 if is_answer else WRONG_PASSAGE_WEIGHT for is_answer in answers]
+    weights = _logistic(matching.FEATURES, scaled, answers, DOCS_FREEDOM, importance)
+    return {name: weight / spread[name] for name, weight in weights.items()}
+
+
+def fit_threads(solved: Sequence[Solved]) -> Weights:
+    """A logistic model of whether a comment solved its thread. Prints its cross-validation."""
+    read = [
+        [
+            (found.signals, found.comment.index in row.solutions, 1 if row.is_rocm else OTHERS_WEIGHT)
+            for found in all_
+        ]
+        for row in solved
+        for all_ in [evidence.find_candidates(row.thread, parse_comments(row.thread, row.team))]
+    ]
+
+    def fitted(without: int | None) -> Weights:
+        kept = (
+            comment for place, thread in enumerate(read) if place % FOLDS != without for comment in thread
+        )
+        signals, is_solution, importance = zip(*kept, strict=True)
+        seen = Counter(name for found in signals for name, value in found.items() if value)
+        common = [{n: v for n, v in found.items() if seen[n] >= LEAST_EXAMPLES} for found in signals]
+        return _logistic(evidence.FEATURES, common, is_solution, THREADS_FREEDOM, importance)
+
+    picks = []
+    for fold in range(FOLDS):
+        with patch.object(evidence, "weights", fitted(without=fold).copy):
+            picks += [(resolve(row.thread, row.team), row) for row in solved[fold::FOLDS]]
+    for heading, wanted in (
+        ("Threads, cross-validated", (True, False)),
+        ("  ROCm", (True,)),
+        ("  Others", (False,)),
+    ):
+        chosen = [(pick, row) for pick, row in picks if row.is_rocm in wanted]
+        right = [pick.comment_index in row.solutions for pick, row in chosen if pick]
+        quoted = [pick.comment_index in row.solutions for pick, row in chosen if pick and pick.quotable]
+        recall = sum(right) / max(1, sum(bool(row.solutions) for _, row in chosen))
+        print(
+            f"{heading}: {len(chosen)} threads, precision {sum(right) / max(1, len(right)):.3f},"
+            f" recall {recall:.3f}; of {len(quoted)} picks that may be quoted, {sum(quoted)} are right"
+        )
+    return fitted(without=None)
+
+
+def fit_calibration(pairs: Sequence[Pair]) -> Weights:
+    """An ordinal model of different, related and same. Prints its verdicts on each repository, left out."""
+    said: Counter[tuple[str, str, int]] = Counter()
+    for name in dict.fromkeys(pair.history for pair in pairs):
+        with patch.object(calibration, "weights", _ordinal([p for p in pairs if p.history != name]).copy):
+            for pair in (pair for pair in pairs if pair.history == name):
+                chance = calibration.chances(pair.evidence)
+                is_same = chance.same >= calibration.SAME and pair.may_be_same
+                is_related = chance.related >= calibration.RELATED
+                said[
+                    pair.size, "same" if is_same else "related" if is_related else "different", pair.verdict
+                ] += 1
+    print(f"Calibration, on repositories left out; the labels were {' / '.join(PAIR_VERDICTS)}")
+    for size in SIZES:
+        cells = (f"{v}: {' / '.join(str(said[size, v, label]) for label in range(3))}" for v in PAIR_VERDICTS)
+        print(f"  {size:>3} issues, judged {'; '.join(cells)}")
+    return _ordinal(pairs)
+
+
+def fit_ranker(examples: Sequence[ranker.Example]) -> ranker.Ranker:
+    """Small networks from different starts; their mean is one wide network."""
+    features = np.concatenate([example.features for example in examples])
+    inputs = features.shape[1] + 1
+    zeros = (np.zeros(shape, np.float32) for shape in (inputs, (inputs, UNITS), UNITS))
+    blank = ranker.Ranker(features.mean(axis=0), features.std(axis=0) + 0.05, *zeros)
+    networks = []
+    for seed in range(NETWORKS):
+        draw = np.random.default_rng(seed).normal
+        start = replace(blank, hidden=draw(0, 0.1, (inputs, UNITS)), output=draw(0, 0.3, UNITS))  # type: ignore[arg-type]
+        networks.append(start.fit(examples, anchor=blank, pull=PULL, steps=STEPS))
+    shrink = np.float32(NETWORKS**-0.5)
+    return replace(
+        blank,
+        direct=np.mean([network.direct for network in networks], axis=0),
+        hidden=np.hstack([network.hidden for network in networks]) * shrink,
+        output=np.hstack([network.output for network in networks]) * shrink,
+    )
+
+
+def _logistic(
+    features: Sequence[str],
+    rows: Sequence[Mapping[str, float]],
+    answers: Sequence[bool],
+    freedom: float,
+    importance: Sequence[float],
+) -> Weights:
+    """A weight for each of the `features`, which must name every signal in the `rows`."""
+    if unlisted := {name for row in rows for name in row} - set(features):
+        raise SystemExit(f"FEATURES lacks these signals: {', '.join(sorted(unlisted))}")
+    table = [[row.get(name, 0) for name in features] for row in rows]
+    model = LogisticRegression(C=freedom, fit_intercept=False, max_iter=500).fit(table, answers, importance)
+    return dict(zip(features, model.coef_[0].tolist(), strict=True))
+
+
+def _ordinal(pairs: Sequence[Pair]) -> Weights:
+    """As one logistic regression, in which each pair stands once for each of the two steps."""
+    scale = 10  # of the step's own column, which the penalty then barely holds back
+    rows = [(*pair.evidence, scale * step) for step in (0, 1) for pair in pairs]
+    reached = [pair.verdict <= PAIR_VERDICTS.index(step) for step in ("related", "same") for pair in pairs]
+    model = LogisticRegression(C=1, max_iter=1000).fit(rows, reached)
+    *weights, step = model.coef_[0].tolist()
+    start = -float(model.intercept_[0])
+    return dict(zip(calibration.FEATURES, (*weights, start, start - scale * step), strict=True))
+
+
+def _solved_threads(histories: Histories) -> list[Solved]:
+    """The data folder's labelled threads, and those that labels/resolving_comments.json names."""
+    if not (data := histories.data) or not (scored := export_of(data, "resolutions")).exists():
+        raise MissingDataError("The threads' weights need a data folder with resolutions.jsonl.gz.")
+    solutions = json.loads((LABELS / "resolving_comments.json").read_text(encoding="utf-8"))
+    others = [i for i in (*histories.issues("rocm"), *read_export(data, "questions")) if i.url in solutions]
+    solutions |= {record["html_url"]: record["resolving_comments"] for record in read_records(scored)}
+    count = max(1, len(others) // BATCH)
+    return [
+        Solved(thread, team, solutions[thread.url])
+        for batch in (read_issues(str(scored)), *(others[start::count] for start in range(count)))
+        for team in [infer_team(batch)]
+        for thread in batch
+    ]
+
+
+def _pairs(histories: Histories) -> Iterator[Pair]:
+    rows = list(csv.DictReader((LABELS / "similar_pairs.csv").read_text(encoding="utf-8").splitlines()))
+    chance = random.Random(0)
+    for name in dict.fromkeys(row["history"] for row in rows):
+        labelled = [(int(r["number"]), int(r["earlier"]), r["verdict"]) for r in rows if r["history"] == name]
+        yield from pairs_within(name, histories.issues(name), labelled, chance)
+
+
+def pairs_within(
+    name: str, history: Sequence[Issue], labelled: Sequence[tuple[int, int, str]], chance: random.Random
+) -> Iterator[Pair]:
+    """The rest of a history only says which words are rare, so only the paired issues are embedded."""
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    issues = {issue.number or 0: issue for issue in history}
+    paired = sorted({number for pair in labelled for number in pair[:2]})
+    reports: dict[int, Report] = {number: read_report(issues[number]) for number in paired}
+    vectors = dict(zip(paired, embedder.embed([embedded_text(r) for r in reports.values()]), strict=True))
+    blank = np.zeros_like(vectors[paired[0]])
+
+    @cache
+    def document(number: int) -> Document:
+        issue = replace(issues[number], comments=())
+        return read_document(issue, read_report(issue), vectors.get(number, blank))
+
+    numbers = list(issues)
+    whole = Weighting([document(number) for number in numbers[:: len(numbers) // WEIGHTING_SAMPLE + 1]])
+    for number, other, verdict in labelled:
+        earlier, error = document(other), reports[number].error
+        symptom = bool(error and is_symptom(error))
+        for size in SIZES:
+            few = () if size == "all" else chance.sample(numbers, min(int(size) - 1, len(numbers)))
+            weighting = Weighting([*map(document, few), earlier]) if few else whole
+            view = view_of(Corpus(weighting, [Segment([earlier], weighting)]), document(number), None)
+            found = calibration.gather_evidence(view, 0, earlier, embedder, is_symptom=symptom)
+            may_be_same = not symptom or calibration.share_more_than_the_error(view, earlier)
+            yield Pair(name, size, PAIR_VERDICTS.index(verdict), found, may_be_same)
+
+
+def _linked_issues(histories: Histories) -> Iterator[ranker.Example]:
+    """Each history is indexed in a home of its own, within the evaluation's, which the next fit reuses."""
+    embedder = load_embedder(DEFAULT_EMBEDDER)
+    for name, scored_from in SCORED_FROM.items():
+        engine = open_home(histories.home / f"{name}-unscored")
+        with engine.begin() as connection:
+            repository = ensure_by_name(connection, SOURCES[name].repository)
+            save_issues(connection, repository.id, before(histories.issues(name), scored_from))
+        index_pending(engine, repository.id, embedder)
+        with engine.connect() as connection:
+            corpus = load_corpus(connection, repository.id, made_with(embedder))
+            assert corpus
+            links = corpus.links()
+            examples = list(linked_examples(connection, repository.id, embedder, corpus, links))
+        print(f"Ranker, {name}: {len(links)} linked issues, {len(examples)} examples", flush=True)
+        yield from examples
+
+
+def before(issues: Sequence[Issue], number: int | None) -> list[Issue]:
+    """The issues before that one, without the comments written since it was opened."""
+    moment = next((issue.created_at for issue in issues if issue.number == number), None)
+    return [
+        replace(
+            i,
+            comments=tuple(c for c in i.comments if not (moment and c.created_at and c.created_at >= moment)),
+        )
+        for i in issues
+        if number is None or (i.number or 0) < number
+    ]
+
+
+if __name__ == "__main__":
+    typer.run(fit)
