@@ -17,7 +17,7 @@ from knowledge.history import History, Library
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 
 UNANSWERED = "silent"
 
@@ -44,7 +44,7 @@ def docs() -> None:
     """Answers from the FAQs and READMEs in sets/docs."""
     tally: Counter[str] = Counter()
     for history, issue, wanted in docs_questions():
-        offered = triage(issue, history).fixes
+        offered = decide(issue, history).fixes
         quoted = "".join(fix.advice for fix in offered if fix.kind == "docs").replace("\\", "")
         if wanted == UNANSWERED:
             outcome = "neighbour answered" if quoted else "neighbour silent"
@@ -77,7 +77,7 @@ def docs_questions() -> Iterator[tuple[History, Issue, str]]:
 
 def _ask_threads(heading: str, history: History, known: Sequence[Issue], unrelated: Sequence[Issue]) -> None:
     def cited(issue: Issue) -> set[int]:
-        return {fix.thread.number for fix in triage(issue, history).fixes if fix.thread}
+        return {fix.thread.number for fix in decide(issue, history).fixes if fix.thread}
 
     questions = yaml.safe_load((SETS / "questions.yaml").read_text(encoding="utf-8"))
     # A thread that does not answer its own words holds nothing that may be quoted.

@@ -36,7 +36,7 @@ from knowledge.search.indexing import made_with
 from knowledge.settings import DigestSettings
 from knowledge.storage.issues import issues, load_issues
 from knowledge.storage.repositories import ensure_by_name
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 
 REPOSITORY = SOURCES["tensorflow"].repository
 SIZES = (2000, 22_041, 220_000)
@@ -214,7 +214,7 @@ def _time_worker(home: Path) -> Worker:
         newest = list(load_issues(connection, repository.id, numbers[-WARM_UP - QUERIES :]).values())
 
     def ours(issue: Issue) -> float:
-        return seconds(lambda: triage(issue, library.history(repository)))
+        return seconds(lambda: decide(issue, library.history(repository)))
 
     first, *_ = map(ours, newest[:WARM_UP])
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

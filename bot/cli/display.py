@@ -14,8 +14,8 @@ from classifier.facts import Failure, Frame, Report
 from classifier.issue import Issue
 
 if TYPE_CHECKING:
-    from knowledge.decision import Triage
     from knowledge.threads.resolution import Resolution
+    from knowledge.triage.result import Triage
 
 FRAMES_SHOWN = 5
 MESSAGE_LINES_SHOWN = 6
@@ -45,14 +45,18 @@ def show_triage(issue: Issue, decision: "Triage") -> None:
     if decision.similar:
         similar = decision.similar[:SIMILAR_SHOWN]
         rows["Similar"] = _grid(*((f"{m.score:.0%}", f"#{m.number}", m.state, m.title) for m in similar))
-    if explanation := decision.reasons + decision.notes:
-        rows["Why"] = _text("\n".join(explanation))
+    rows["Why"] = _text("\n".join(filter(None, (*decision.reasons, decision.regression))))
     _show(issue, decision.report, rows)
     if decision.comment:
-        comment = Markdown(printable(decision.comment.replace("<sub>", "").replace("</sub>", "")))
-        console.print(Panel(comment, title="The comment", title_align="left", border_style="green"))
+        _show_markdown(decision.comment, "The comment", "green")
     else:
         console.print("No comment would be posted.\n", style="dim")
+    if decision.draft:
+        _show_markdown(decision.draft, "The draft for maintainers", "yellow")
+
+
+def _show_markdown(markdown: str, title: str, colour: str) -> None:
+    console.print(Panel(Markdown(printable(markdown)), title=title, title_align="left", border_style=colour))
 
 
 def _facts(report: Report) -> dict[str, RenderableType]:

@@ -67,8 +67,8 @@ def check(
     settings: Annotated[Path | None, typer.Argument(metavar="[FILE]", help=_SETTINGS_HELP)] = None,
 ) -> None:
     """Validate a settings file and run its entries' examples; without a file, the built-in entries'."""
-    from knowledge.catalogue.checking import check_entry, idle_disables
     from knowledge.catalogue.loading import built_in_entries
+    from knowledge.triage.examples import check_entry, idle_disables
 
     section = _read_settings(settings)
     entries = section.entries if settings else built_in_entries()

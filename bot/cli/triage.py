@@ -22,8 +22,8 @@ from knowledge.progress import Progress
 
 if TYPE_CHECKING:
     from classifier.issue import Issue
-    from knowledge.decision import Triage
     from knowledge.settings import Settings
+    from knowledge.triage.result import Triage
 
 LONG_RUN = 50
 
@@ -64,10 +64,10 @@ def _decider(
     repo: str | None, settings: "Settings | None", progress: Progress, *, replay: bool
 ) -> "Callable[[Issue], Triage]":
     from knowledge.settings import Settings, settings_of
-    from knowledge.triage import triage
+    from knowledge.triage.decide import decide
 
     if not repo:
-        return partial(triage, history=None, settings=settings or Settings())
+        return partial(decide, history=None, settings=settings or Settings())
 
     from knowledge.docs.index import index_docs
     from knowledge.reports.replay import replay_issue
@@ -80,20 +80,22 @@ def _decider(
     index_pending(context.engine, repository.id, context.embedder, progress=progress)
     index_docs(context.engine, repository.id, context.embedder, progress=progress)
     history, settings = context.library.history(repository), settings or settings_of(repository)
-    return partial(replay_issue if replay else triage, history=history, settings=settings)
+    return partial(replay_issue if replay else decide, history=history, settings=settings)
 
 
 def _as_json(decision: "Triage") -> dict[str, object]:
     return {
         "similar": [
             {"number": match.number, "score": match.score, "title": match.title, "url": match.url}
-            | ({"repository": match.repository} if match.repository else {})
+            | ({"repository": match.sibling} if match.sibling else {})
             for match in decision.similar
         ],
-        "fixes": [{"id": fix.id, "advice": fix.advice, "source": fix.source} for fix in decision.fixes],
+        "fixes": [{"id": fix.id, "advice": fix.text, "source": fix.url} for fix in decision.fixes],
         "labels": decision.labels,
         "label_scores": dict(decision.label_scores),
         "comment": decision.comment,
+        "draft": decision.draft,
+        "reason": decision.reason.code,
         "reasons": decision.reasons,
-        "notes": decision.notes,
+        "regression": decision.regression,
     }

@@ -7,10 +7,10 @@ from bot.web import context, repository_or_404
 from bot.web.sign_in import is_admin
 from classifier.issue_files import UnreadableInputError, issue_from_text
 from classifier.text import unix_line_ends
-from knowledge.decision import Triage
 from knowledge.settings import settings_of
 from knowledge.storage.repositories import Repository, list_repositories
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
+from knowledge.triage.result import Triage
 
 routes = Blueprint("paste", __name__)
 
@@ -49,8 +49,8 @@ def page() -> ResponseReturnValue:
 def _decide(text: str, repository: Repository | None) -> Triage:
     issue = issue_from_text(text, "The box")
     if not repository:
-        return triage(issue)
-    return triage(issue, context().library.history(repository), settings_of(repository))
+        return decide(issue)
+    return decide(issue, context().library.history(repository), settings_of(repository))
 
 
 def _choices() -> list[Repository]:

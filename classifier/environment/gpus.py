@@ -181,6 +181,11 @@ def gpu_architecture(name: str) -> str | None:
     return None
 
 
+def generation(architecture: str) -> str:
+    """Cards of one generation share their faults: `sm_8` for `sm_86`, `gfx103` for `gfx1031`."""
+    return architecture[:-1]
+
+
 def _is_a_card(found: re.Match[str], nearby: str) -> bool:
     """Whether a bare number such as 3090 names a card, by the words around it."""
     text = found.string

@@ -6,9 +6,9 @@ from classifier.facts import Language
 
 
 @dataclass(frozen=True, slots=True)
-class MissingFact:
-    name: str
-    question: str
+class Question:
+    fact: str
+    text: str
     command: str
 
 
@@ -52,6 +52,6 @@ QUESTIONS = {
 }
 
 
-def question_for(name: str, language: Language) -> MissingFact:
+def question_for(name: str, language: Language) -> Question:
     english, chinese, command = QUESTIONS[name]
-    return MissingFact(name, chinese if language == "zh" else english, command)
+    return Question(name, chinese if language == "zh" else english, command)

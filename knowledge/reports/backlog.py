@@ -5,11 +5,9 @@ from datetime import timedelta
 from itertools import islice
 from typing import Literal
 
-from classifier.facts import Report
+from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
-from knowledge.answers.releases import closing_verdict
-from knowledge.decision import Similar
 from knowledge.history import History
 from knowledge.progress import Progress, no_progress
 from knowledge.settings import settings_of
@@ -19,7 +17,9 @@ from knowledge.threads.comments import parse_comments
 from knowledge.threads.cues import Cue
 from knowledge.threads.resolution import duplicate_target, resolve
 from knowledge.threads.team import Team
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
+from knowledge.triage.earlier import EarlierIssue
+from knowledge.triage.threads import closing_verdict
 
 OLDER_THAN = timedelta(days=30)
 
@@ -101,22 +101,25 @@ def _in_itself(issue: Issue, history: History, team: Team) -> _Ground | None:
 
 def _elsewhere(issue: Issue, history: History) -> _Ground | None:
     # Without its number it is matched with later issues too: the fix often came with a later report.
-    found = triage(replace(issue, number=None), history, settings_of(history.repository), asked=True)
-    threads = [*(fix.thread for fix in found.fixes if fix.thread), *found.related]
-    same = [t for t in threads if t.same_failure and not t.repository and t.number != issue.number]
-    for other in same:
-        if ground := _released(other, history, found.report):
+    found = decide(replace(issue, number=None), history, settings_of(history.repository), asked=True)
+    same = [
+        (candidate.earlier, candidate.is_fix or candidate.solved)
+        for candidate in found.offered
+        if candidate.earlier and not candidate.earlier.sibling and candidate.earlier.number != issue.number
+        if shared_error(found.report, candidate.chain[0].report)
+    ]
+    for other, _ in same:
+        if ground := _released(other):
             return ground
-    for other in same:
-        if other.solved:
+    for other, is_solved in same:
+        if is_solved:
             return _duplicate(other.number, other.url, "has the error that was solved in")
-    earlier = next((t for t in same if t.state == "open" and t.number < (issue.number or 0)), None)
+    earlier = next((t for t, _ in same if t.state == "open" and t.number < (issue.number or 0)), None)
     return _duplicate(earlier.number, earlier.url, "has the same error as the open") if earlier else None
 
 
-def _released(other: Similar, history: History, report: Report) -> _Ground | None:
-    thread = history.threads([other.number]).get(other.number)
-    verdict = thread and thread.closed_by and closing_verdict(history, thread.closed_by, report)
+def _released(other: EarlierIssue) -> _Ground | None:
+    verdict = closing_verdict(other)
     if not (verdict and verdict.release and verdict.verdict in ("upgrade", "released")):
         return None
     runs = f"; the reporter ran {verdict.running}" if verdict.running else ""

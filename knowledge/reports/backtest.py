@@ -8,7 +8,6 @@ from typing import Self
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
-from knowledge.decision import Triage
 from knowledge.history import History
 from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
@@ -24,7 +23,8 @@ from knowledge.settings import Settings, matches_any, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
 from knowledge.threads.past import as_opened
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
+from knowledge.triage.result import Reason, Triage
 
 # Models are trained anew once the history has grown by a quarter, within these numbers of issues.
 LEAST_GROWTH, MOST_GROWTH = 20, 250
@@ -123,13 +123,12 @@ def _outcome(
     settings: Settings,
 ) -> Outcome:
     opened, thread, number = as_opened(timeline.issues[step]), timeline.issues[step], timeline.numbers[step]
-    decision = _unless_skipped(opened, triage(opened, history, settings), settings)
+    decision = _unless_skipped(opened, decide(opened, history, settings), settings)
     pointers = hindsight.links.get(number, ())
     linked = tuple(sorted(n for n in pointers if timeline.positions.get(n, step) < step))
     hidden = without_references(opened)
-    searched = triage(hidden, history, settings) if linked and hidden != opened else decision
+    searched = decide(hidden, history, settings) if linked and hidden != opened else decision
     people = example_of(thread, hindsight.marks.get(number, {}))
-    named = [*(fix.thread for fix in decision.fixes if fix.thread), *decision.related]
     error = decision.report.error_hit
     return Outcome(
         number=number,
@@ -140,8 +139,9 @@ def _outcome(
         fingerprint=error.fingerprint if error else None,
         answer=_answer(decision),
         comment=decision.comment,
+        reason=decision.reason.code,
         reasons=decision.reasons,
-        cited=tuple(issue.number for issue in named),
+        cited=tuple(issue.number for issue in decision.cited),
         found={OURS: tuple(match.number for match in searched.similar)},
         linked=linked,
         labels={label: people.verdict(label) for label in decision.labels},
@@ -151,19 +151,17 @@ def _outcome(
 
 def _unless_skipped(issue: Issue, decision: Triage, settings: Settings) -> Triage:
     if issue.is_bot or matches_any(issue.author or "", settings.skip.authors):
-        return Triage(
-            decision.report, decision.similar, reasons=("Silent: a bot or a skipped author opened it.",)
-        )
+        return Triage(decision.report, Reason.SKIPPED_AUTHOR, similar=decision.similar)
     return decision
 
 
 def _answer(decision: Triage) -> Answer | None:
-    if not decision.comment:
+    if not decision.offered:
         return None
-    if not decision.fixes:
-        return "related" if decision.related else "question"
-    kind = decision.fixes[0].kind
-    return "catalogue" if kind == "catalogue" else "docs" if kind == "docs" else "thread"
+    leading = decision.offered[0]
+    if not leading.is_fix:
+        return "related" if leading.kind == "pointer" else "question"
+    return "catalogue" if leading.known else "docs" if leading.source == "docs" else "thread"
 
 
 def _with_baselines(

@@ -31,6 +31,7 @@ class Outcome:
     fingerprint: str | None
     answer: Answer | None
     comment: str | None
+    reason: str  # the code of the deciding one
     reasons: tuple[str, ...]
     cited: tuple[int, ...]  # the issues that the comment names
     found: Mapping[str, tuple[int, ...]]  # per method; baselines run only where people linked

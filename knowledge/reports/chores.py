@@ -15,7 +15,7 @@ from knowledge.threads.resolution import resolve
 def regressions(readings: Iterable[Reading], history: History) -> Iterator[Suspect]:
     for reading in readings:
         listed, claim = Listed.of(reading.issue, history.repository), reading.report.regression
-        note = next((note for note in reading.notes if note.startswith("Possible regression")), None)
+        note = reading.regression
         if claim and (claim.last_good or claim.pull_request):
             yield Suspect(listed, claim.last_good, claim.pull_request, note)
         elif note:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from knowledge.reports.backtest_result import CommonError, LabelMistake, LabelScore, Outcome, Share
 from knowledge.reports.baselines import RESULTS
+from knowledge.triage.result import Reason
 
 MAX_ROWS = 12
 
 
 def silences(outcomes: Sequence[Outcome]) -> dict[str, int]:
-    reasons = (o.reasons[0].removeprefix("Silent: ").rstrip(".") for o in outcomes if not o.comment)
+    reasons = (Reason[o.reason.upper()].value for o in outcomes if not o.comment)
     return dict(Counter(reasons).most_common())
 
 

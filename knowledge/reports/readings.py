@@ -8,7 +8,7 @@ from classifier.report import read_report
 from knowledge.history import History
 from knowledge.settings import Settings
 from knowledge.storage.decisions import Decision
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,20 +18,19 @@ class Reading:
     has_fix: bool = False
     named_issues: tuple[int, ...] = ()
     missing: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    regression: str | None = None
 
 
 def read(issue: Issue, decision: Decision | None, history: History, settings: Settings) -> Reading:
     """From the logged decision, which spares a triage; an imported history has none."""
     if decision is None:
-        found = triage(issue, history, settings, asked=True)
-        threads = [*(fix.thread for fix in found.fixes if fix.thread), *found.related]
-        named = tuple(thread.number for thread in threads if not thread.repository)
-        missing = tuple(fact.name for fact in found.missing)
-        return Reading(issue, found.report, bool(found.fixes), named, missing, found.notes)
+        found = decide(issue, history, settings, asked=True)
+        return Reading(
+            issue, found.report, bool(found.fixes), found.named_issues, found.missing, found.regression
+        )
     report = read_report(issue, history.repository.name)
     if decision.intended == "withdrawn":
         return Reading(issue, report)
     # A thread is suggested whether or not it holds a fix.
     has_fix = any(not name.startswith(("thread:", "ask:")) for name in decision.suggestions)
-    return Reading(issue, report, has_fix, decision.named_issues, decision.missing, decision.notes)
+    return Reading(issue, report, has_fix, decision.named_issues, decision.missing, decision.regression)

@@ -14,7 +14,6 @@ from typing import get_args
 from sqlalchemy import Connection, Engine, event, func, select
 
 from classifier.issue import Issue
-from knowledge.decision import Triage
 from knowledge.history import History, Library
 from knowledge.labels.marks import load_marks, mark_labels
 from knowledge.learning import learn
@@ -27,7 +26,8 @@ from knowledge.storage.lessons import Lesson, LessonKind, load_lessons, save_les
 from knowledge.storage.repositories import ensure_by_name, update_repository
 from knowledge.threads.past import SETTLES_AFTER_ISSUES, Cutoff, as_it_stood, as_opened, last_written
 from knowledge.threads.releases import Release, comparisons, load_releases, save_releases
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
+from knowledge.triage.result import Triage
 
 THREADS_AT_ONCE = 1000
 
@@ -37,7 +37,7 @@ def replay_issue(issue: Issue, history: History, settings: Settings) -> Triage:
     with history.engine.connect() as connection:
         cutoff = _opening_of(issue, connection, history.repository.id)
     opened = replace(as_opened(issue), number=cutoff.number, created_at=cutoff.time)
-    return triage(opened, replace(history, cutoff=cutoff) if cutoff.number else history, settings)
+    return decide(opened, replace(history, cutoff=cutoff) if cutoff.number else history, settings)
 
 
 class Timeline:

@@ -29,7 +29,7 @@ class Decision:
     number: int
     title: str
     intended: Intention
-    reasons: tuple[str, ...]
+    reasons: tuple[str, ...]  # sentences for people, the deciding one first
     decided_at: datetime = field(default_factory=now)
     author: str | None = None
     error: str | None = None
@@ -39,7 +39,8 @@ class Decision:
     named_issues: tuple[int, ...] = ()  # those that the comment links
     missing: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()  # decided on; the action log says which GitHub has taken
-    notes: tuple[str, ...] = ()  # for maintainers only
+    draft: str | None = None  # for maintainers only, as is the next
+    regression: str | None = None
     approved_by: tuple[str, ...] = ()  # the reporter and the team; strangers' reactions do not count
     rejected_by: tuple[str, ...] = ()
     revised_at: datetime | None = None  # when the suggestions last changed; older reactions meant others

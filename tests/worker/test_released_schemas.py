@@ -12,7 +12,7 @@ from knowledge.settings import settings_of
 from knowledge.storage.decisions import list_decisions
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import find_by_name
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 from tests.support.reports import SHARDS, traceback
 from tests.support.service import run_next_job
 from worker.actions.log import list_actions
@@ -50,5 +50,5 @@ def test_schema_0001(context):
     assert settings_of(repository).digest.day == "friday"
 
     learn(context.engine, repository.id, context.embedder)
-    decision = triage(Issue("Restart does not work", traceback(SHARDS)), context.library.history(repository))
+    decision = decide(Issue("Restart does not work", traceback(SHARDS)), context.library.history(repository))
     assert "convert_shards.py --align" in decision.comment

@@ -10,14 +10,14 @@ from sqlalchemy import Connection
 
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
-from knowledge.decision import Triage
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.decisions import Decision, load_decision, save_decision
 from knowledge.storage.issues import changed_since, load_issue, load_issues
 from knowledge.storage.repositories import Repository, lock_repository
 from knowledge.storage.verdicts import Intention
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
+from knowledge.triage.result import Triage
 from worker.actions.action import Action, CommandComment, command_key, record
 from worker.actions.comments import SetComment
 from worker.actions.issues import AddLabels
@@ -63,7 +63,7 @@ def answer(
     history = context.library.history(repository)
     for _ in range(MAX_ROUNDS):
         revision = context.repository(repository.id).revision
-        result = triage(issue, history, settings, asked=is_wanted)
+        result = decide(issue, history, settings, asked=is_wanted)
         if not verify(context, history, result):
             break
 
@@ -73,9 +73,10 @@ def answer(
         current = load_issue(connection, repository.id, number)
         if not current or (not asked and stays_out(connection, repository, current)):
             return None
-        cited = decision_of(issue, result, "commented").named_issues
         is_edited = (current.title, current.body) != (issue.title, issue.body)
-        if not asked and (is_edited or changed_since(connection, repository.id, cited, revision)):
+        if not asked and (
+            is_edited or changed_since(connection, repository.id, result.named_issues, revision)
+        ):
             request_triage(connection, repository.id, current)
             return None
         _Case(repository, settings, issue, number, command).act_on(connection, result)
@@ -106,7 +107,6 @@ def skip(
 
 def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
     error = result.report.error
-    linked = [*(fix.thread for fix in result.fixes if fix.thread), *result.related]
     return Decision(
         issue.number or 0,
         result.report.title,
@@ -117,9 +117,10 @@ def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
         fingerprint=error.fingerprint if error else None,
         comment=result.comment,
         suggestions=result.suggestions,
-        named_issues=tuple(other.number for other in linked if not other.repository),
-        missing=tuple(fact.name for fact in result.missing),
-        notes=result.notes,
+        named_issues=result.named_issues,
+        missing=result.missing,
+        draft=result.draft,
+        regression=result.regression,
     )
 
 

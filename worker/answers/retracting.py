@@ -9,11 +9,11 @@ from sqlalchemy import Connection, and_, or_
 
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
-from knowledge.comment.wording import FROM_THE_REPORT
 from knowledge.quoting.redacting import QUOTATION_GONE, Removal
 from knowledge.storage.decisions import Decision, decisions, list_decisions, load_decision, save_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.repositories import Repository, list_repositories, lock_repository, repositories
+from knowledge.triage.wording import FROM_THE_REPORT
 from worker.actions.action import record
 from worker.actions.comments import RedactComment, SetComment
 from worker.actions.log import ANSWER_SLOT, LoggedAction, actions, list_actions, update_action
@@ -77,11 +77,15 @@ class _Retraction:
         return FROM_THE_REPORT.sub(lambda sentence: redact_code(sentence[0]), self._removal.redact(markdown))
 
     def _redacted_decision(self, decision: Decision) -> Decision:
-        comment = decision.comment and self._redact(decision.comment, decision.number, ANSWER_SLOT)
+        comment, draft = (
+            text and self._redact(text, decision.number, ANSWER_SLOT)
+            for text in (decision.comment, decision.draft)
+        )
+        decision = replace(decision, comment=comment, draft=draft)
         if not self._own or decision.number != self._own_number:
-            return replace(decision, comment=comment)
+            return decision
         error = None if self._removal.is_repeated_by(decision.error or "") else decision.error
-        return replace(decision, comment=comment, title=mask_secrets(self._own.title), error=error)
+        return replace(decision, title=mask_secrets(self._own.title), error=error)
 
     def _redact_log(self) -> Iterator[LoggedAction]:
         """Yields each action that has changed, as it is now."""

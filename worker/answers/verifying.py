@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from knowledge.decision import Triage
 from knowledge.history import History
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
 from knowledge.threads.members import checked_since, load_members, save_member
+from knowledge.triage.result import Triage
 from worker.context import Context
 from worker.github.api import GitHubError
 from worker.github.repository import Access
@@ -24,18 +24,16 @@ RIGHTS_HOLD_FOR = timedelta(days=7)
 
 def verify(context: Context, history: History, result: Triage) -> bool:
     """Whether GitHub had news. An answer can do without it, so GitHub's failures are ignored."""
-    quoted = [fix.thread for fix in result.fixes if fix.thread]
-    # A note may tell of an answer to the same question that is withheld as a stranger's.
-    alike = (similar for similar in result.similar if similar.same_failure or result.notes)
-    near = [*quoted, *result.related, *alike]
-    numbers = list(dict.fromkeys(similar.number for similar in near if not similar.repository))[:MAX_THREADS]
+    quoted = [fix.earlier for fix in result.fixes if fix.earlier]
+    # An answer may be withheld only because its author seems to be a stranger.
+    drafted = (candidate.earlier for candidate in result.drafted if candidate.earlier)
+    near = [*result.cited, *drafted, *(hit for hit in result.similar if hit.match.same_failure)]
+    numbers = list(dict.fromkeys(issue.number for issue in near if not issue.sibling))[:MAX_THREADS]
     repository, has_news = history.repository, False
     with suppress(GitHubError):
-        has_news |= _reread(
-            context, repository, [thread.number for thread in quoted if not thread.repository]
-        )
-        for sibling in history.siblings([thread.repository for thread in quoted if thread.repository]):
-            theirs = [thread.number for thread in quoted if thread.repository == sibling.repository.name]
+        has_news |= _reread(context, repository, [thread.number for thread in quoted if not thread.sibling])
+        for sibling in history.siblings([thread.sibling for thread in quoted if thread.sibling]):
+            theirs = [thread.number for thread in quoted if thread.sibling == sibling.repository.name]
             has_news |= _reread(context, sibling.repository, theirs)
     with suppress(GitHubError):
         has_news |= _found_members(context, history, numbers)

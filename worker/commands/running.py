@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from classifier.text.secrets import shortened
-from knowledge.comment.rendering import render_similar
 from knowledge.quoting import code, plain
 from knowledge.reports.digest import collect_digest
 from knowledge.reports.digest_contents import week_until
@@ -13,7 +12,8 @@ from knowledge.reports.digest_text import digest_markdown
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import is_comment_deleted
-from knowledge.triage import triage as decide
+from knowledge.triage.comment import render_similar
+from knowledge.triage.decide import decide
 from worker.actions.action import command_key, record
 from worker.actions.comments import React, SetComment, commands_since, reply_slot
 from worker.answers.answering import answer

@@ -14,7 +14,7 @@ from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_l
 from knowledge.storage.repositories import lock_repository
 from knowledge.threads.excerpt import excerpt
 from knowledge.threads.responses import is_edited_since
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 from worker.actions.comments import SetComment, unexplained_deletions
 from worker.actions.log import ANSWER_SLOT, list_actions
 from worker.answers.answering import decision_of, reconsider_waiting
@@ -171,7 +171,7 @@ def _recall_decision(request: Request) -> None:
         context, repository, number
     ):
         issue = request.issue.to_issue()
-        result = triage(issue, context.library.history(repository), request.settings)
+        result = decide(issue, context.library.history(repository), request.settings)
         if result.comment:
             with context.engine.begin() as connection:
                 save_decision(connection, repository.id, decision_of(issue, result, "withdrawn"))

@@ -5,23 +5,23 @@ import traceback
 import pytest
 
 from classifier.issue import Issue
-from classifier.report import read_report
-from knowledge.catalogue.matching import consult
 from knowledge.catalogue.overrides import CatalogueSettings
+from knowledge.settings import Settings
+from knowledge.triage.decide import decide
 
 
-def consult_on(body, title="It fails", **settings):
-    return consult(read_report(Issue(title, body)), CatalogueSettings(**settings))
+def decide_on(body, title="It fails", **settings):
+    return decide(Issue(title, body), settings=Settings(fixes=CatalogueSettings(**settings)))
 
 
 def fix_ids(body, title="It fails", **settings):
-    return [fix.id for fix in consult_on(body, title, **settings).fixes]
+    return [fix.id for fix in decide_on(body, title, **settings).fixes]
 
 
 def assert_advises(output, entry, cure):
-    [fix] = consult_on(f"```\n{output}\n```").fixes
+    [fix] = decide_on(f"```\n{output}\n```").fixes
     assert fix.id == entry
-    assert cure in fix.advice
+    assert cure in fix.text
 
 
 def assert_advises_on(fault, entry, cure):

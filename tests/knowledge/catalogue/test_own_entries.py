@@ -12,7 +12,7 @@ from bot.cli.fixes import fixes
 from bot.cli.terminal import CommandError
 from knowledge.catalogue.loading import CatalogueError, built_in_entries, read_area
 from knowledge.settings import SettingsError, parse_settings
-from tests.knowledge.catalogue.reporting import consult_on, fix_ids
+from tests.knowledge.catalogue.reporting import decide_on, fix_ids
 
 MEMORY = "RuntimeError: CUDA out of memory. Tried to allocate 2.00 GiB"
 ADVICE = {"cause": "Ours.", "steps": "Pass --small."}
@@ -52,8 +52,8 @@ def test_an_entry_on_the_environment_alone(rocm, expected):
 
 def test_captured_text_cannot_leave_its_code_span():
     entries = [{"id": "ours", "match": "bad key (?P<key>.+)", "cause": "Key {{key}}.", "steps": "Remove it."}]
-    [fix] = consult_on("ValueError: bad key `@team <b> [x]", entries=entries).fixes
-    assert fix.advice.startswith("Key `team b x`.")
+    [fix] = decide_on("ValueError: bad key `@team <b> [x]", entries=entries).fixes
+    assert fix.text.startswith("Key `team b x`.")
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import torch
 from torch import distributed, nn
 from torch.utils.checkpoint import checkpoint
 
-from tests.knowledge.catalogue.reporting import assert_advises, assert_advises_on, consult_on
+from tests.knowledge.catalogue.reporting import assert_advises, assert_advises_on, decide_on
 from tests.support.programs import require
 
 
@@ -106,8 +106,8 @@ def test_a_cpu_build_asks_for_the_system():
     with pytest.raises(AssertionError) as raised:
         torch.ones(1).cuda()
     error = f"AssertionError: {raised.value}"
-    assert [fact.name for fact in consult_on(error).missing] == ["os"]
-    assert '"mps"' in consult_on(f"On macOS 15:\n{error}").fixes[0].advice
+    assert decide_on(error).missing == ("os",)
+    assert '"mps"' in decide_on(f"On macOS 15:\n{error}").fixes[0].text
 
 
 @pytest.mark.filterwarnings("ignore:Got pickle error")

@@ -13,7 +13,7 @@ from knowledge.search.indexing import index_pending
 from knowledge.settings import parse_settings
 from knowledge.storage.issues import save_issues
 from knowledge.storage.repositories import ensure_by_name, update_repository
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 
 WORDS = {
     "loader": ["DataLoader", "workers", "sampler", "prefetch", "collate"],
@@ -75,7 +75,7 @@ class Project:
             update_repository(connection, self.id, label_names=list(names))
 
     def triage(self, title, body="", settings="", **more):
-        return triage(Issue(title, body, **more), self.history, parse_settings(settings))
+        return decide(Issue(title, body, **more), self.history, parse_settings(settings))
 
     def labels_on(self, topic, settings="", **more):
         return set(self.triage(title_on(topic), settings=settings, **more).labels)

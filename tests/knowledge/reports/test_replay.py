@@ -10,7 +10,7 @@ from knowledge.settings import Settings
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.threads.past import SETTLES_AFTER_ISSUES, as_it_stood
 from knowledge.threads.releases import Release, save_comparison, save_releases
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 from tests.knowledge.labels.project import labelled
 from tests.knowledge.reports.histories import (
     FIX,
@@ -64,7 +64,7 @@ def test_another_future_changes_nothing_before_it(engine):
     assert by_number(before)[58].cited
     assert by_number(before)[59].labels
     assert "marked it wrong" in " ".join(after[max(future)].reasons)
-    assert triage(past[58], history).comment != after[58].comment
+    assert decide(past[58], history).comment != after[58].comment
 
 
 def test_a_fix_is_offered_only_once_it_was_written(engine):
@@ -161,7 +161,7 @@ def test_a_replayed_issue_is_read_as_it_was_opened(engine):
     history = stored(engine, [solved(shard_report(1), on=2)])
     added_later = Comment(shard_report(3).body, "user3", created_at=day(4))
     issue = replace(shard_report(3), body="It stops.", comments=(added_later,))
-    assert triage(issue, history).report.error
+    assert decide(issue, history).report.error
     assert not replay_issue(issue, history, Settings()).report.error
 
 

@@ -10,7 +10,7 @@ from knowledge.settings import parse_settings
 from knowledge.storage.issues import save_issues
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name, get_repository
-from knowledge.triage import triage
+from knowledge.triage.decide import decide
 from tests.support.reports import SHARDS, traceback
 
 _COMMENT_IDS = count(1000)
@@ -63,7 +63,7 @@ class Project:
 
     def triage(self, title, body="", *, settings="", asked=False, moment=None, **more):
         issue = Issue(title, body, **{"number": 90, "author": "newcomer", "association": "NONE"} | more)
-        return triage(issue, self.history.as_of(moment), parse_settings(settings), asked=asked)
+        return decide(issue, self.history.as_of(moment), parse_settings(settings), asked=asked)
 
 
 # No catalogue entry knows this error.
@@ -78,6 +78,14 @@ def shard_thread(number, *comments, **more):
 
 def solved_shard_thread(number, fix=SHARD_FIX, **more):
     return shard_thread(number, maintainer(fix), reporter("That fixed it, thanks!"), **more)
+
+
+def listed(decision):
+    return [candidate.earlier for candidate in decision.offered if candidate.kind == "pointer"]
+
+
+def vetoes(decision):
+    return {candidate.veto for candidate in decision.candidates}
 
 
 def ids(decision):

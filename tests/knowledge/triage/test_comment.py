@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from classifier.issue import Issue
-from knowledge.comment.rendering import fits_a_screen
-from knowledge.triage import triage
+from knowledge.triage.comment import fits_a_screen
+from knowledge.triage.decide import decide
 from tests.knowledge.triage.project import (
     SHARD_AGAIN,
     SHARD_REPORT,
@@ -59,36 +59,36 @@ def test_titles_and_answers_stay_text(project):
 
 
 def test_the_missing_fact_is_asked_for_and_the_reporters_reply_settles_it():
-    asking = triage(NO_CUDA)
-    assert [fact.name for fact in asking.missing] == ["os"]
+    asking = decide(NO_CUDA)
+    assert asking.missing == ("os",)
     assert "With an NVIDIA GPU" in asking.comment and "on a Mac" in asking.comment
-    assert asking.missing[0].command in asking.comment
+    assert asking.offered[-1].known.question.command in asking.comment
     for reply, advice in [("macOS-14.5-arm64-arm-64bit", "mps"), ("I am on Windows 11", "CUDA")]:
-        settled = triage(replace(NO_CUDA, comments=(reporter(f"> {asking.missing[0].question}\n\n{reply}"),)))
-        assert not settled.missing and advice in settled.fixes[0].advice, reply
+        settled = decide(replace(NO_CUDA, comments=(reporter(f"> {asking.offered[-1].text}\n\n{reply}"),)))
+        assert not settled.missing and advice in settled.fixes[0].text, reply
 
 
 def test_only_the_reporter_supplies_facts():
-    assert triage(replace(NO_CUDA, comments=(stranger("Same here on macOS 14.5"),))).missing
+    assert decide(replace(NO_CUDA, comments=(stranger("Same here on macOS 14.5"),))).missing
 
 
 def test_an_error_pasted_in_a_reply_is_answered():
     issue = Issue(
         "It crashes", "See the screenshot.", author="reporter", comments=(reporter(traceback(DOUBLE)),)
     )
-    assert ".float()" in triage(issue).comment
+    assert ".float()" in decide(issue).comment
 
 
 def test_the_team_is_never_asked_for_a_fact():
-    question = triage(NO_CUDA).missing[0].question
-    assert question not in triage(replace(NO_CUDA, association="OWNER"), asked=True).comment
+    question = decide(NO_CUDA).offered[-1].text
+    assert question not in decide(replace(NO_CUDA, association="OWNER"), asked=True).comment
 
 
 def test_no_advice_is_given_that_the_reporter_has_written_down():
     error = "AttributeError: module 'numpy' has no attribute 'complex'"
-    assert "numpy==1.23.5" in triage(Issue("Import fails", traceback(error))).comment
+    assert "numpy==1.23.5" in decide(Issue("Import fails", traceback(error))).comment
     assert (
-        triage(Issue("Import fails", f"Your requirements need numpy==1.23.5.\n{traceback(error)}")).comment
+        decide(Issue("Import fails", f"Your requirements need numpy==1.23.5.\n{traceback(error)}")).comment
         is None
     )
 
@@ -102,10 +102,10 @@ def test_stock_advice_is_spared_whoever_shows_that_they_are_past_it():
         ("Two GPUs fail due to the container", "", False),
         ("Two GPUs fail", "It worked in 0.4.2 and broke after upgrading to 0.5.0.", False),
     ]:
-        assert bool(triage(Issue(title, f"{words}\n\n{error}")).fixes) == is_welcome, (title, words)
+        assert bool(decide(Issue(title, f"{words}\n\n{error}")).fixes) == is_welcome, (title, words)
 
 
 def test_whoever_has_tried_to_save_memory_is_not_told_to():
     error = traceback("torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB")
-    assert triage(Issue("Training stops", f"I tried to train the small model.\n{error}")).fixes
-    assert not triage(Issue("Training stops", f"It happens no matter what I change.\n{error}")).fixes
+    assert decide(Issue("Training stops", f"I tried to train the small model.\n{error}")).fixes
+    assert not decide(Issue("Training stops", f"It happens no matter what I change.\n{error}")).fixes

@@ -25,7 +25,7 @@ def test_the_missing_operator_needs_the_gpu_build(project):
         ("训练报错", f"在 CPU 上训练时报错，请问怎么解决：\n{SYNC_NORM}"),
     ]:
         fix = project.triage(title, body).fixes[0]
-        assert (fix.id, "GPU version" in fix.advice) == ("thread:1", True), title
+        assert (fix.id, "GPU version" in fix.text) == ("thread:1", True), title
 
 
 def test_the_cudnn_error_gets_the_reporters_own_finding(project):
@@ -35,7 +35,7 @@ def test_the_cudnn_error_gets_the_reporters_own_finding(project):
         ("Benchmark dies", "The run stops with `cuDNN error: CUDNN_STATUS_NOT_SUPPORTED` in batch norm."),
     ]:
         fix = project.triage(title, body).fixes[0]
-        assert (fix.id, "P100" in fix.advice, "V100" in fix.advice) == ("thread:2", True, True), title
+        assert (fix.id, "P100" in fix.text, "V100" in fix.text) == ("thread:2", True, True), title
 
 
 def test_whoever_has_the_card_that_cured_it_is_not_told_to_get_one(project):
@@ -62,8 +62,8 @@ def test_the_later_fix_is_given_and_not_the_advice_that_failed(project):
 
 def test_an_open_thread_is_listed_under_the_catalogues_answer_and_not_as_solved(project):
     decision = project.triage("Type mismatch", traceback(DOUBLE, "torch/nn/modules/conv.py"))
-    assert [fix.kind for fix in decision.fixes] == ["catalogue"]
-    assert [(issue.number, issue.solved) for issue in decision.related] == [(4, False)]
+    assert [fix.source for fix in decision.fixes] == ["catalogue"]
+    assert [(pointer.id, pointer.solved) for pointer in decision.offered[1:]] == [("thread:4", False)]
     assert ".float()" in decision.comment and "(open)" in decision.comment
     assert "solved" not in decision.comment
 

@@ -20,7 +20,7 @@ def test_a_marked_comment_outranks_what_the_thread_seems_to_say(project):
     marked = stranger(SHARD_FIX)
     project.store(shard_thread(1, marked, state="open"), solved_shard_thread(2, "Try `--no-shards`."))
     project.teach("answer", 1, comment_id=marked.id)
-    assert [fix.advice for fix in project.triage(*SHARD_AGAIN).fixes] == [SHARD_FIX]
+    assert [fix.text for fix in project.triage(*SHARD_AGAIN).fixes] == [SHARD_FIX]
 
 
 def test_a_taught_answer_is_found_behind_any_number_of_closer_reports(project):
@@ -43,7 +43,7 @@ def test_a_taught_answer_serves_the_same_question_in_other_words(project):
     project.store(thread(1, *QUESTION))
     assert project.triage(*REWORDED).comment is None
     project.teach("answer", 1, text=PORT_ANSWER)
-    assert [(fix.kind, fix.advice) for fix in project.triage(*REWORDED).fixes] == [("answer", PORT_ANSWER)]
+    assert [(fix.matched, fix.text) for fix in project.triage(*REWORDED).fixes] == [(None, PORT_ANSWER)]
     assert (
         project.triage("How do I change the colours of the dashboard?", "I want a dark theme.").comment
         is None
@@ -79,4 +79,4 @@ def test_the_later_of_two_lessons_about_a_thread_holds(project):
     project.teach("wrong", 5, "thread:1", fingerprint=fingerprint, taught_at=day(2))
     for taught_at, expected in [(day(1), []), (day(3), [SHARD_FIX])]:
         project.teach("answer", 1, text=SHARD_FIX, taught_at=taught_at)
-        assert [fix.advice for fix in project.triage(*SHARD_AGAIN).fixes] == expected
+        assert [fix.text for fix in project.triage(*SHARD_AGAIN).fixes] == expected

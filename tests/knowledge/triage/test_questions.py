@@ -74,8 +74,8 @@ def test_an_unanswered_question_is_not_listed(project):
 
 def test_the_docs_are_quoted_and_linked(project):
     (fix,) = project.triage(*OFFLINE).fixes
-    assert fix.kind == "docs" and "WIDGET_OFFLINE=1" in fix.advice and "runs" not in fix.advice
-    assert fix.source.endswith("/FAQ.md#how-do-i-run-the-server-without-internet-access")
+    assert fix.source == "docs" and "WIDGET_OFFLINE=1" in fix.text and "runs" not in fix.text
+    assert fix.url.endswith("/FAQ.md#how-do-i-run-the-server-without-internet-access")
 
 
 def test_a_page_that_the_reporter_linked_is_not_quoted_back(project):

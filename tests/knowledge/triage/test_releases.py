@@ -56,8 +56,8 @@ def test_a_possible_regression_is_told_to_maintainers_alone(project):
     )
     release(project, OLD, NEW)
     decision = project.triage(*running("2.4.1", report))
-    assert decision.notes == (
-        "Possible regression. Issue 1 was fixed in 2.4.1, and the reporter runs 2.4.1.",
+    assert (
+        decision.regression == "Possible regression. Issue 1 was fixed in 2.4.1, and the reporter runs 2.4.1."
     )
     assert decision.comment is None
 
@@ -66,7 +66,7 @@ def test_a_release_named_in_a_comment_counts_too(project):
     project.store(shard_thread(1, maintainer("This was fixed in v2.4.1, please upgrade.")))
     assert "v2.4.1" in project.triage(*running("2.3.0")).comment
     later = project.triage(*running("2.5.0"))
-    assert later.comment is None and later.notes[0].startswith("Possible regression")
+    assert later.comment is None and later.regression.startswith("Possible regression")
 
 
 def test_a_fix_promised_for_an_older_series_is_not_offered(project):
@@ -86,4 +86,4 @@ def test_without_releases_a_change_is_named_unless_the_reporter_runs_a_later_ser
     project.store(thread(1, *running("2.1.0", SHARD_REPORT), closed_by=CHANGE))
     assert "fixed by [this change](" in project.triage(*running("2.1.0")).comment
     later = project.triage(*running("2.3.0"))
-    assert later.comment is None and later.notes[0].startswith("Possible regression")
+    assert later.comment is None and later.regression.startswith("Possible regression")

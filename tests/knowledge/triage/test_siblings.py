@@ -35,7 +35,7 @@ def test_a_private_or_foreign_sibling_leaves_no_trace(project, sibling):
     for values in ({"private": True}, {"installation_id": 2}, {"installation_id": None}):
         install(sibling, **values)
         decision = project.triage(*SHARD_AGAIN, settings=SETTINGS)
-        assert not (decision.comment or decision.similar or decision.notes), values
+        assert not (decision.comment or decision.similar or decision.draft), values
         assert "core" not in " ".join(decision.reasons)
 
 

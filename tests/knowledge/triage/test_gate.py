@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.knowledge.catalogue.reporting import consult_on, fix_ids
+from knowledge.triage.result import Reason
+from tests.knowledge.catalogue.reporting import decide_on, fix_ids
 
 SHARED_MEMORY = "```\nRuntimeError: DataLoader worker (pid 8) is killed by signal: Bus error.\n```"
 DEVICES = "```\nRuntimeError: Expected all tensors to be on the same device, but found cuda:0 and cpu!\n```"
@@ -31,9 +32,9 @@ def test_the_plain_report_is_answered(error):
     ],
 )
 def test_advice_is_withheld_with_a_reason(title, words, error, reason):
-    answer = consult_on(f"{words}\n{error}", title)
+    answer = decide_on(f"{words}\n{error}", title)
     assert answer.fixes == ()
-    assert reason in answer.withheld[0].reason
+    assert reason in answer.reason.value
 
 
 @pytest.mark.parametrize(
@@ -59,8 +60,8 @@ def test_advice_is_withheld_with_a_reason(title, words, error, reason):
     ],
 )
 def test_whoever_is_not_stuck_gets_no_advice(title, words, error):
-    answer = consult_on(f"{words}\n{error}", title)
-    assert answer.withheld and not answer.fixes
+    answer = decide_on(f"{words}\n{error}", title)
+    assert answer.candidates and not answer.fixes
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,12 @@ def test_trying_something_else_silences_nothing():
 
 
 def test_a_regression_silences_only_advice_about_the_reporters_code():
-    assert fix_ids(f"It worked in 2.3.1.\n{SHARED_MEMORY}") == ["torch-dataloader-shared-memory"]
+    assert fix_ids(f"It used to work.\n{SHARED_MEMORY}") == ["torch-dataloader-shared-memory"]
+    assert decide_on(f"It used to work.\n{DEVICES}").reason == Reason.LIBRARY_AT_FAULT
+
+
+def test_a_version_that_worked_silences_a_cause_that_names_none():
+    assert decide_on(f"It worked in 2.3.1.\n{SHARED_MEMORY}").reason == Reason.USED_TO_WORK
 
 
 @pytest.mark.parametrize(

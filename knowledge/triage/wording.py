@@ -5,12 +5,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from classifier.facts import Language
-from knowledge.decision import FixKind
 
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    leads: Mapping[FixKind, str]
+    known: str
+    solved: str
+    answered: str
+    same_failure: str
+    documented: str
+    maybe_answered: str
+    maybe_reported: str
+    not_repeated: str
     also_known: str
     matched: str
     matched_facts: str
@@ -35,13 +41,14 @@ class Wording:
 
 WORDING: Mapping[Language, Wording] = {
     "en": Wording(
-        leads={
-            "catalogue": "**This is a known problem.**",
-            "thread": "**The same error was solved in {place}:**",
-            "answer": "**A report like this one was answered in {place}:**",
-            "release": "**The same failure was reported in {place}.**",
-            "docs": "**The project's documentation covers this, in {place}:**",
-        },
+        known="**This is a known problem.**",
+        solved="**The same error was solved in {place}:**",
+        answered="**A report like this one was answered in {place}:**",
+        same_failure="**The same failure was reported in {place}.**",
+        documented="**The project's documentation covers this, in {place}:**",
+        maybe_answered="**The fix may be in {place}:**",
+        maybe_reported="**This may have been reported before:**",
+        not_repeated="it comes from outside the team and is not repeated here, so read it with care.",
         also_known="**In general:**",
         matched="Matched {line}.",
         matched_facts="Decided by {facts}.",
@@ -65,13 +72,14 @@ WORDING: Mapping[Language, Wording] = {
         " the reporter can turn it off here with `/knownfix mute`.",
     ),
     "zh": Wording(
-        leads={
-            "catalogue": "**这是一个已知问题。**",
-            "thread": "**同样的报错已在 {place} 中解决：**",
-            "answer": "**类似的问题已在 {place} 中得到解答：**",
-            "release": "**同样的故障曾在 {place} 中报告过。**",
-            "docs": "**项目文档的 {place} 一节有相关说明：**",
-        },
+        known="**这是一个已知问题。**",
+        solved="**同样的报错已在 {place} 中解决：**",
+        answered="**类似的问题已在 {place} 中得到解答：**",
+        same_failure="**同样的故障曾在 {place} 中报告过。**",
+        documented="**项目文档的 {place} 一节有相关说明：**",
+        maybe_answered="**{place} 中可能有解决办法：**",
+        maybe_reported="**此前可能已有人报告过这个问题：**",
+        not_repeated="它来自项目团队之外，这里不作转述，请谨慎参考。",
         also_known="**通用的解决办法：**",
         matched="匹配到的报错：{line}。",
         matched_facts="判断依据：{facts}。",

@@ -1,4 +1,4 @@
-"""What a reporter's own words say about the error, as RE2 patterns for flattened prose."""
+"""How reporters word each stance, in English and Chinese, as RE2 patterns for flattened prose."""
 
 
 def _any(*patterns: str) -> str:
@@ -53,7 +53,7 @@ ASKS_FOR_A_CHANGE = _any(
     r"(option|flag|way|switch)|to (request|propose|see))|有.{0,4}计划|什么时候(能|可以|会)?(支持|发布|适配)",
     r"(希望|建议)(官方|你们|作者)?(可以|能够?)?(增加|添加|加入|加上|支持|在文档)",
 )
-NEEDS_NO_CURE = _any(
+KNOWS_THE_CAUSE = _any(
     r"\b(i|we) (do |already |fully )?(know|understand) (why (this|it|that)|what causes|the (cause|reason|fix"
     r"|workaround)|how to (fix|avoid|work around|get around) (it|this|that))",
     r"\bnot (asking|looking) (for a (fix|workaround)|how to (fix|solve))"
@@ -101,4 +101,108 @@ MEMORY_GROWS = _any(
     r"\bleak(s|ing|ed)?\b|\b(never|not) (freed|released)\b|泄[漏露]|(不|没有)释放",
     r"\b(memory|usage|vram|rss)\b.{0,40}\b(grows|rises|climbs|creeps|keeps (grow|increas|ris|climb)ing"
     r"|increases (by|with|every|each|steadily))|(一直|不断|持续|逐渐|异常)(增|涨|上升)|只增不减",
+)
+MOVED_ON = _any(
+    r"\b(a new|the next|a different) (error|problem)",
+    r"接着报|新的?问题|(修改|装好|解决)之?后.{0,12}(报错|错误|又)",
+)
+NOTHING_HELPED = _any(
+    r"\b(even after (reduc|lower|decreas)\w+|no matter|none of (these|them)|(tried|set)\b.{0,80}, not work)",
+    r"无论.{0,30}(都|同样|还是)",
+)
+TRIED = (
+    r"\b(tried|attempted|already|still|even (with|after|when|though|if)|despite|regardless|no matter"
+    r"|i know|i am aware|i'm aware|no (luck|effect|avail|difference|change|help)|changes? nothing"
+    r"|unchanged|as before|(is|are) (already )?(set|on|enabled|installed|in place)|remains"
+    r"|i (have )?(set|added|enabled)"
+    r"|same (error|problem|issue|result|crash)"
+    r"|(not|n't|nothing|neither|never) (help|fix|solve|change|resolve)\w*"
+    r"|(did ?n.t|does ?n.t|did not|does not) work|persists?|work-?around|managed to"
+    r"|(is|are|gets?) (\w+ )?ignored|only (turns|moves|delays|hides)|not an option|ruled out"
+    r"|(fixed|solved|resolved) (it|this|by)|(fixes|solves) (it|this|the))\b"
+    r"|试过|试了|尝试了|尝试过|已经|仍然|依然|依旧|还是(不|报|会|一样)|没有?用|无效|也不行|解决了|不生效"
+    r"|不变|一样|没有?效果|照样|不管用"
+)
+
+# Signs of someone who explains a defect or asks for a change, and the plea of someone who is stuck.
+_TAGS = r"^(\[[^\]]*\]:? ?|[\w ]{1,16}: )*"
+TITLE_IS_AN_ORDER = (
+    rf"{_TAGS}(add|allow|avoid|bump|catch|change|choose|clarify|consider|delete|depend|deprecate|detect"
+    r"|auto-\w+|document|don't|do not|drop|expose|fall back|guard|handle|keep|let|make|mention|migrate|mount"
+    r"|move|offer|pin|prefer|print|provide|publish|raise|regenerate|relax|release|remove|rename|replace"
+    r"|respect|restore|revert|say|set|ship|show|skip|stop|switch|unpin|update|use|validate|warn) [^?]*$"
+    r"|^(建议|希望|补充|清理|增加|添加|移除|去掉|优化)"
+)
+# Nobody who is stuck starts with these, whatever follows.
+TITLE_IS_A_TASK = (
+    rf"{_TAGS}(catch|clarify|consider|deprecate|document|enhance|expose|guard|handle|improve|mention|prevent"
+    r"|regenerate|relax|think about|unpin|warn) [^?]*$|\bgracefully\b"
+)
+TITLE_IS_A_COMPLAINT = (
+    r"^\W*(usage|question|help)|error|fail|crash|problem|issue|\bnot\b|n't|cannot"
+    r"|unable|\bbut\b|报错|失败|出错|无法|问题"
+)
+TITLE_IS_A_FINDING = (
+    r"\w (allocates|assumes|builds|casts|changes|corrupts|creates|discards|downloads|drops|forgets|goes"
+    r"|ignores|initiali[sz]es|keeps|lacks|leaves|loses|mishandles|misses|mixes|omits|overwrites|picks|points"
+    r"|rejects|resets|retains|skips|stays? on|treats|uses|doubled|regressed) \w"
+    r"|\b(is|are) (not|never) (passed|forwarded|moved|cast|respected|propagated|registered|applied)"
+    r"|\b(does ?n.t|does not) (accept|respect|honou?r|preserve|propagate|handle|pass|move)"
+    r"|\bis (wrong|incorrect|mis\w+ted|tagged|built without)|\bhas no effect|\bfalse \S+ error|\btracking$"
+    r"|\b(readme|docs?|documentation|guide) (does ?n.t|does not|do not|should|is missing|omits|needs)"
+    r"|解决方案[:：]"
+    r"|\b(on|for|with) valid \w|\b(example|snippet) in the docs|还在用|没有(放到|传|同步)"
+)
+TITLE_IS_A_SYMPTOM = (
+    r"\w(error|exception) ?:|\bmy\b|keeps (on )?\w+ing|(uses|picks|stays? on) (only |the )*(cpu"
+    r"|too|all|one|\d)"
+    r"|(builds|downloads|goes) (but|fine|ok|and|then|out|oom|fail)"
+)
+STRONG_SIGNS = (
+    # speaks for others
+    r"\b(new|many|most|our|other|every|all) (users?|people)\b|\b(contributors|nobody|downstream)\b"
+    r"|\beveryone (needs|has|hits|who)|很多人",
+    # points into the project's code
+    r"\b(commit [0-9a-f]{6}|(on|in) (main|master)[.,]|derivative formula|side effect|oversight|by design)"
+    r"|\bline \d+ of \S+ (calls|creates|has|does|uses|is)|\b(comes? from|is inside"
+    r"|inside) (\S+ ){0,3}(your|the"
+    r" library|\w+'s own)\b|第 ?\d+ ?行.{0,6}(少|漏|写|应)|怀疑是.{0,8}(缓存|算子|框架)",
+    # says what a named function or class does
+    r"(?-i:\b[A-Z][a-z]*[A-Z]\w*[a-z]\w*|\w_\w+|\w\(\)) (uses|calls|creates|assumes|builds"
+    r"|passes|makes|modifies)"
+    r" (an?|the|its) |\b(that|which) breaks\b",
+    r"(^|\. )(\w+\.py has|[a-z]+_\w+ is \w+ed (on|as|in|by)) ",
+    # rules the usual cause out
+    r"\b(there (is|are)|i (call|use|do|have)) no (\S+ )?(in-?place|view|branch|labels?|indices|ops)\b"
+    r"|\bso (it|this) is(n't| not| no) |\b(nothing|no reason) (for the \w+ )?to (move|change|gather|cast)"
+    r"|\b(both|all|every) (of )?(my |the )?(\w+ )?(arguments|tensors|inputs|parameters?) (are|is|has|have) "
+    r"|\b(both|all|every) (\w+ ){1,2}(are|is) (below|within|in range|in bounds|valid)\b",
+    # proposes
+    r"\b(we|users?) (should|ought to) (be able|catch|add|check|make|raise|warn|handle|not have)\b",
+    r"\bwould (let|save|make it|allow|avoid|prevent|spare)\b|\brather than (rais"
+    r"|crash|fail)ing|\breconsider\b"
+    r"|\b(could|can) (simply|just|easily) be\b|\bcould the \w+ (do|set|check)|建议(更新|修改|改)",
+)
+WEAK_SIGNS = (
+    r"\b(yet|although|even though|despite|whereas|regardless|anyway)\b|\bdoes (have|exist|support)\b|明明",
+    r"\b(should|ought to|supposed to|meant to)(n't| not)?\b|\b(i|we) (would )?expect\b|应该|不应|按理",
+    r"\b(ignores|leaves|drops|skips|loses|assumes|overwrites|omits|materiali[sz]e[sd]|upcasts|silently"
+    r"|unconditionally|wrongly|incorrectly|explicitly|merely|itself)\b|忽略|没有(判断|处理|考虑)",
+    r"\b(allocator|dispatcher|code path|fast path|lowering|decomposition|fusion|intermediate|helper"
+    r"|internal(s|ly)?|upstream|snapshot|workspace|edge case|off.by.one|race|refactor|its own|'s own)\b"
+    r"|算子|源码|内部",
+    r"\b(repro|reproducer|reproduces|mre|minimal (example|script|case)|one-liner|\w+-line script"
+    r"|enough to trigger)\b|最小复现",
+    r"\b(your|published|released|nightly|default) (\w+ )?(wheels?|images?|binar(y|ies))\b"
+    r"|\b(previous|last|older|earlier|stable) (release|wheel|nightly|tag|image)\b|官方镜像|上一?个版本",
+    r"\b(work-?around|stopgap|fallback|for now|for us|by hand)\b|临时|绕过",
+    r"\b(empty|zero-siz\w+|0-dim|non-?contiguous|scalar) (tensors?|inputs?|batch|case)|channels.last",
+    r"\b(the )?(other|plain) \w+ (get|pass|accept|work|run)|\bevery other\b|\bpasses\b|\bcpu (returns|gives)",
+)
+PLEA = (
+    r"\b(please|pls|can|could|any|need|kindly) (\w+ ){0,2}help|\bhelp me|\bhow (do|can|should|could) (i|we)\b"
+    r"|\bhow to (fix|solve|resolve|deal)|\bwhat (am i|should i|do i|can i|did i)|\bdoing wrong"
+    r"|\bany (ideas?|advice|suggestions?|hints?|way to (run|fix))|\b(i'm|i am) new|\bbeginner|\bnewbie"
+    r"|\b(followed|following) the|\btutorial|\bmy (own|custom)\b|n't (know|understand) (why|what|how)"
+    r"|\b(where|which) (should|do|can)\b|怎么|如何|请问|求助|求解|请教|新手|按照|自己的"
 )

@@ -1,1 +1,0 @@
-"""Finding what there is to say about a report, and whether it is sure enough to say."""

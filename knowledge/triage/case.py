@@ -1,0 +1,76 @@
+"""Everything that one decision rests on: the issue as read, its repository, and what the search found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from classifier.facts import Report
+from classifier.issue import Issue
+from classifier.report import read_report
+from classifier.stance import Stance
+from classifier.text.markdown import without_quotes
+from knowledge.settings import Settings
+from knowledge.threads.resolution import own_fix
+from knowledge.threads.team import NOBODY
+
+if TYPE_CHECKING:
+    from knowledge.history import History
+    from knowledge.search.embedder import Vectors
+    from knowledge.triage.earlier import EarlierIssue
+
+MAX_FOLLOW_UPS = 10
+
+
+@dataclass(frozen=True)
+class Case:
+    """Each property is worked out at most once, and only if a step asks for it."""
+
+    issue: Issue
+    history: History | None
+    settings: Settings
+    asked: bool  # by a maintainer, who wants an answer whoever reported
+
+    @cached_property
+    def report(self) -> Report:
+        """The reporter's replies fill gaps. They change no fact: by then the advice is often being tried."""
+        issue = self.issue
+        report = read_report(issue, self.history.repository.name if self.history else None)
+        own = [c for c in issue.comments if issue.author and c.author == issue.author and not c.is_bot]
+        for comment in own[:MAX_FOLLOW_UPS]:
+            # A quote-reply repeats the bot's words, and those name GPUs and versions too.
+            added = read_report(Issue("", without_quotes(comment.body)))
+            report = replace(report, environment={**added.environment, **report.environment})
+            if added.error_hit and not report.error and report.intent != "wish":
+                log = f"{report.log}\n{added.log}"
+                report = replace(report, failures=added.failures, log=log, intent="failure")
+        return report
+
+    @cached_property
+    def stance(self) -> Stance:
+        return Stance(self.report)
+
+    @cached_property
+    def is_from_the_team(self) -> bool:
+        return (self.history.team() if self.history else NOBODY).includes(self.issue, self.issue)
+
+    @cached_property
+    def gives_own_fix(self) -> bool:
+        return bool(own_fix(self.issue, self.report))
+
+    @cached_property
+    def vector(self) -> Vectors:
+        assert self.history
+        return self.history.index.vector(self.issue, self.report)
+
+    @cached_property
+    def hits(self) -> list[EarlierIssue]:
+        """What the search finds here and in the siblings, the best first."""
+        if not self.history:
+            return []
+        # Imported late: the catalogue alone needs neither the database nor the numerical libraries.
+        from knowledge.triage.earlier import search_histories
+
+        siblings = self.history.siblings(self.settings.siblings)
+        return search_histories(self.issue, self.report, self.vector, self.history, siblings)

@@ -1,0 +1,165 @@
+"""From candidates to Markdown: the fix and why, related issues, what is missing, the footer."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+
+from classifier.facts import Language, Report
+from classifier.text.secrets import shortened
+from knowledge.quoting import blockquote, code, fenced, link, plain
+from knowledge.triage.gate import is_certain
+from knowledge.triage.result import Candidate
+from knowledge.triage.wording import WORDING, Wording
+
+if TYPE_CHECKING:
+    from knowledge.triage.earlier import EarlierIssue
+
+MAX_FIXES = 2
+MAX_POINTERS = 3
+MAX_ERROR_CHARACTERS = 140
+MAX_TITLE_CHARACTERS = 90
+SCREEN_LINES = 30
+SCREEN_COLUMNS = 110
+_SOURCES = ("docs", "threads", "rules", "catalogue")
+_LINK_TARGET = re.compile(r"\]\([^\s()]+\)")
+_FACT_NAMES = {
+    "os": "OS",
+    "gpu": "GPU",
+    "gpu_arch": "GPU architecture",
+    "cpu_arch": "CPU",
+    "python": "Python",
+    "cuda": "CUDA",
+    "cuda_build": "a build for CUDA",
+    "cuda_toolkit": "CUDA toolkit",
+    "cuda_driver_max": "a driver for CUDA",
+    "cudnn": "cuDNN",
+    "rocm": "ROCm",
+    "nccl": "NCCL",
+}
+
+
+def compose(report: Report, candidates: Sequence[Candidate]) -> tuple[tuple[Candidate, ...], str | None]:
+    """What one comment says of these, and that comment: each source's best fix, as far as one screen goes.
+
+    What maintainers stand behind comes first, and in a draft what is in doubt. Other threads are only listed.
+    """
+    ranked = sorted(
+        (candidate for candidate in candidates if candidate.is_fix),
+        key=lambda c: (not c.veto, not c.endorsed, _SOURCES.index(c.source), c.kind != "release"),
+    )
+    best = _first_of_each(ranked, lambda fix: fix.source)
+    question = [candidate for candidate in candidates if candidate.kind == "question"][:1]
+    for count in range(MAX_FIXES, 0, -1):
+        offered = (*best[:count], *_pointers(candidates, best[:count]), *question)
+        comment = render_comment(report, offered, hedged=True) if offered else None
+        if not comment or fits_a_screen(comment):
+            break
+    return offered, comment
+
+
+def render_comment(report: Report, candidates: Sequence[Candidate], *, hedged: bool = False) -> str:
+    """All of them, in their order. `hedged`: those with a veto are worded as possible, not as known."""
+    words = WORDING[report.language]
+    fixes = [candidate for candidate in candidates if candidate.is_fix]
+    blocks = [block for n, fix in enumerate(fixes) for block in _fix(fix, fixes[:n], words, hedged)]
+    if pointers := [candidate for candidate in candidates if candidate.kind == "pointer"]:
+        lead = words.maybe_reported if hedged and pointers[0].veto else words.reported_before
+        listed = [_list_item(c.earlier, words, solved=c.solved) for c in pointers if c.earlier]
+        blocks += [words.related if fixes else lead, "\n".join(listed)]
+        if not fixes and report.error_hit:
+            blocks.append(words.matched.format(line=_error(report.error_hit.headline)))
+    for asked in (
+        c.known.question for c in candidates if c.kind == "question" and c.known and c.known.question
+    ):
+        is_all = not blocks and report.error
+        lead = words.missing.format(line=_error(report.error.headline)) if is_all and report.error else ""
+        blocks += [f"{lead or words.missing_too} {asked.text}", words.command, fenced(asked.command)]
+    return "\n\n".join([*blocks, f"_{words.footer}_"])
+
+
+def fits_a_screen(comment: str) -> bool:
+    """As GitHub lays it out: long lines wrap, and a link shows only its text."""
+    lines = [_LINK_TARGET.sub("", line) for line in comment.split("\n") if line.strip("> ")]
+    return sum(math.ceil(cell_len(line) / SCREEN_COLUMNS) for line in lines) <= SCREEN_LINES
+
+
+def render_similar(similar: Sequence[EarlierIssue], language: Language = "en", limit: int = 5) -> str:
+    """The reply to `/knownfix similar`."""
+    words = WORDING[language]
+    listed = "\n".join(_list_item(issue, words) for issue in similar[:limit])
+    return f"{words.similar}\n\n{listed}" if similar else words.nothing_similar
+
+
+def _pointers(candidates: Sequence[Candidate], fixes: Sequence[Candidate]) -> list[Candidate]:
+    """Solved threads first, then those that surely report the same failure."""
+    cited = {fix.chain[-1].id for fix in fixes if fix.chain}
+    pointers = [
+        replace(c, kind="pointer", text="", solved=c.is_fix and not c.veto)
+        for c in candidates
+        if c.chain and c.chain[-1].id not in cited
+    ]
+    pointers.sort(key=lambda pointer: (not pointer.solved, not (pointer.solved or is_certain(pointer))))
+    return _first_of_each(pointers, lambda pointer: pointer.chain[-1].id)[:MAX_POINTERS]
+
+
+def _first_of_each(candidates: Sequence[Candidate], key: Callable[[Candidate], str]) -> list[Candidate]:
+    firsts: dict[str, Candidate] = {}
+    for candidate in candidates:
+        firsts.setdefault(key(candidate), candidate)
+    return list(firsts.values())
+
+
+def _fix(fix: Candidate, above: Sequence[Candidate], words: Wording, hedged: bool) -> Iterator[str]:
+    if fix.kind == "advice":
+        follows_a_quotation = above and above[-1].kind != "advice"
+        yield f"{words.also_known if follows_a_quotation else words.known} {fix.text}"
+    else:
+        place = _issue(fix.earlier, words) if fix.earlier else link(fix.title, fix.url or "")
+        lead = (words.maybe_answered if hedged and fix.veto else _lead(fix, words)).format(place=place)
+        if fix.kind == "release" or not fix.text:
+            yield f"{lead} {fix.text or words.not_repeated}"
+        else:
+            yield f"{lead}\n\n{blockquote(fix.text)}"
+    why = []
+    if fix.matched and not any(other.matched for other in above):
+        why.append(words.matched.format(line=_error(fix.matched)))
+    elif not fix.matched and fix.kind != "advice":
+        why.append(words.matched_words)
+    if deciding := dict(fix.known.facts if fix.known else ()):
+        if "gpu" in deciding:
+            deciding.pop("gpu_arch", None)
+        facts = (f"{plain(_FACT_NAMES.get(name, name))} {code(value)}" for name, value in deciding.items())
+        why.append(words.matched_facts.format(facts=", ".join(facts)))
+    if fix.url:
+        why.append(link(words.source, fix.url))
+    if why:
+        yield " ".join(why)
+
+
+def _lead(fix: Candidate, words: Wording) -> str:
+    if fix.source == "docs":
+        return words.documented
+    if fix.kind == "release":
+        return words.same_failure
+    return words.solved if fix.matched else words.answered
+
+
+def _list_item(issue: EarlierIssue, words: Wording, *, solved: bool = False) -> str:
+    state = "solved" if solved and issue.state == "closed" else issue.state
+    return f"- {_issue(issue, words)} ({words.states[state]})"
+
+
+def _issue(issue: EarlierIssue, words: Wording) -> str:
+    name = " ".join(filter(None, (issue.sibling, words.issue.format(number=issue.number))))
+    title = shortened(issue.title, MAX_TITLE_CHARACTERS) if issue.may_repeat_title else ""
+    return link(f"{name}: {title}" if title else name, issue.url)
+
+
+def _error(line: str) -> str:
+    return code(shortened(line.rstrip(". "), MAX_ERROR_CHARACTERS))

@@ -1,0 +1,78 @@
+"""One decision: gather candidates, judge each, gate them, then post, draft or keep silent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from classifier.issue import Issue
+from knowledge.settings import Settings
+from knowledge.triage.case import Case
+from knowledge.triage.comment import compose
+from knowledge.triage.gate import DOUBTS, deciding_veto, gate, regression_among
+from knowledge.triage.gather import gather
+from knowledge.triage.result import Candidate, Triage
+
+if TYPE_CHECKING:
+    from knowledge.history import History
+
+SIMILAR_COUNT = 10
+_DEFAULTS = Settings()
+
+
+def decide(
+    issue: Issue, history: History | None = None, settings: Settings = _DEFAULTS, *, asked: bool = False
+) -> Triage:
+    """Without a history only the catalogue answers. `asked`: a maintainer wants it, whoever reported."""
+    case = Case(issue, history, settings, asked)
+    candidates = gate(_judge(gather(case)), case)
+
+    passed = [candidate for candidate in candidates if not candidate.veto]
+    offered, comment = compose(case.report, passed)
+    # Beside a comment, only a further fix is worth a maintainer's time.
+    doubted = [c for c in candidates if c.veto in DOUBTS and (c.is_fix or not comment)]
+    drafted, draft = compose(case.report, [*doubted, *passed]) if doubted else ((), None)
+    leading = offered or drafted
+
+    labels = history.labeller.suggest(issue, case.report, case.vector, settings.labels) if history else None
+    return Triage(
+        report=case.report,
+        reason=leading[0].reason if leading else deciding_veto(candidates),
+        candidates=tuple(candidates),
+        offered=offered,
+        comment=comment,
+        drafted=drafted,
+        draft=draft if drafted != offered else None,
+        similar=tuple(hit for hit in case.hits[:SIMILAR_COUNT] if not hit.is_spam),
+        labels=labels.labels if labels else (),
+        label_scores=labels.scores if labels else {},
+        regression=_regression_note(candidates),
+    )
+
+
+def _judge(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A thread's chance is that of the same problem; the likeliest thread comes first.
+
+    A docs passage brings its chance from the docs search, and an entry that matches is taken as certain.
+    """
+    if not (hits := {c.chain[0].id: c.chain[0] for c in candidates if c.chain}):
+        return list(candidates)
+    from knowledge.triage.same_problem import same_problem  # late, as in `Case.hits`
+
+    likeness = {name: same_problem(hit) for name, hit in hits.items()}
+    judged = [
+        replace(c, chance=like.chance, doubt=like.doubt)
+        if c.chain and (like := likeness[c.chain[0].id])
+        else c
+        for c in candidates
+    ]
+    return sorted(judged, key=lambda candidate: -candidate.chance)
+
+
+def _regression_note(candidates: Sequence[Candidate]) -> str | None:
+    fix = regression_among(candidates)
+    if not (fix and fix.fixed_in):
+        return None
+    fixed = f"was fixed in {fix.fixed_in.version}" if fix.fixed_in.version else "was fixed"
+    return f"Possible regression. {fix.name} {fixed}, and the reporter runs {fix.fixed_in.running}."

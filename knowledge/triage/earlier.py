@@ -1,0 +1,172 @@
+"""The earlier issues that the search finds for a new one, in its repository and in the siblings."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
+from statistics import median
+
+from classifier.environment import parse_version
+from classifier.facts import Report
+from classifier.issue import Issue
+from classifier.report import read_report
+from classifier.text.secrets import mask_secrets
+from knowledge.history import History
+from knowledge.search.embedder import Vectors
+from knowledge.search.index import Match
+from knowledge.storage.lessons import Lesson
+from knowledge.threads.harmless import familiar_to, is_harmless_prose
+from knowledge.threads.releases import running_version
+from knowledge.threads.resolution import duplicate_target
+from knowledge.threads.team import is_spam
+
+SEARCH_HITS = 10
+MAX_DUPLICATE_HOPS = 5
+MAX_TAUGHT = 3
+_LEAST_CROWD = 6
+# In a quiet repository an old answer stays good, so years count only as far as issues came in.
+_ISSUES_A_YEAR = 150
+_DAYS_A_YEAR = 365
+
+# A common error leads to the same few threads again and again.
+_read = lru_cache(maxsize=256)(read_report)
+
+
+@dataclass(frozen=True)
+class EarlierIssue:
+    """A stored thread, as it stands to one new report."""
+
+    thread: Issue
+    match: Match
+    history: History
+    sibling: str | None  # OWNER/NAME, unless it is in the new issue's own repository
+    new_issue: Issue
+    new_report: Report
+    crowd: float = 0  # the median closeness of all hits: high where many issues are on one topic
+
+    @property
+    def number(self) -> int:
+        return self.match.number
+
+    @property
+    def id(self) -> str:
+        return f"thread:{self.sibling}#{self.number}" if self.sibling else f"thread:{self.number}"
+
+    @property
+    def name(self) -> str:
+        return f"Issue {self.number} of {self.sibling}" if self.sibling else f"Issue {self.number}"
+
+    @property
+    def url(self) -> str:
+        return self.thread.url or f"{self.history.repository.url}/issues/{self.number}"
+
+    @property
+    def title(self) -> str:
+        return mask_secrets(self.thread.title)
+
+    @property
+    def state(self) -> str:
+        return self.thread.state
+
+    @property
+    def score(self) -> float:
+        return round(self.match.score, 4)
+
+    @property
+    def closeness(self) -> float:
+        return self.history.embedder.closeness(self.match.cosine)
+
+    @cached_property
+    def report(self) -> Report:
+        return _read(self.thread, self.history.repository.name)
+
+    @cached_property
+    def lesson(self) -> Lesson | None:
+        """The answer that a maintainer taught on it."""
+        return _taught_answers(self.history).get(self.number)
+
+    @cached_property
+    def is_spam(self) -> bool:
+        return is_spam(self.thread, self.history.team())
+
+    @cached_property
+    def may_repeat_title(self) -> bool:
+        """In a comment: only if the team wrote it, or it is plainly harmless."""
+        return self.history.team().vouches_for(self.thread, self.thread) or is_harmless_prose(
+            self.title, familiar_to(self.new_report, self.history.repository.url, self.thread)
+        )
+
+    @property
+    def years_old(self) -> float:
+        then, now = self.thread.created_at, self.new_issue.created_at or datetime.now(UTC)
+        years = (now - then).days / _DAYS_A_YEAR if then else 0
+        before, stored = _before(self.new_issue, self.sibling), self.history.index.size
+        issues_since = min(before - self.number, stored) if before else stored
+        return max(0, min(years, issues_since / _ISSUES_A_YEAR))
+
+    @property
+    def running(self) -> str | None:
+        """The new reporter's version of this repository's package."""
+        return running_version(self.history.repository.name, self.new_report)
+
+    @property
+    def is_of_older_series(self) -> bool:
+        """Whether its reporter ran an earlier minor release of the project than the new one does."""
+        old, new = map(
+            parse_version, (running_version(self.history.repository.name, self.report), self.running)
+        )
+        return bool(old and new and old.release[:2] < new.release[:2])
+
+    def originals(self) -> Iterator["EarlierIssue"]:
+        """The issue that this one was closed as a duplicate of, then that one's, and so on."""
+        thread, seen, before = self.thread, {self.number}, _before(self.new_issue, self.sibling)
+        for _ in range(MAX_DUPLICATE_HOPS):
+            target = duplicate_target(thread, self.history.team())
+            if target is None or target in seen or (before is not None and target >= before):
+                return
+            if not (original := self.history.threads([target]).get(target)):
+                return
+            seen.add(target)
+            thread = original
+            yield replace(self, thread=thread, match=replace(self.match, number=target))
+
+
+def search_histories(
+    issue: Issue, report: Report, vector: Vectors, own: History, siblings: Sequence[History]
+) -> list[EarlierIssue]:
+    """Each history's best ten, and any issue on which a maintainer taught the answer to this very error."""
+    hits = []
+    for history in (own, *siblings):
+        sibling = None if history is own else history.repository.name
+        before = _before(issue, sibling)
+        matches = history.index.search(issue, report, vector, SEARCH_HITS, before=before)
+        matches += _taught_on_this_error(report, history, before, {match.number for match in matches})
+        threads = history.threads(match.number for match in matches)
+        hits += [
+            EarlierIssue(threads[match.number], match, history, sibling, issue, report)
+            for match in matches
+            if match.number in threads
+        ]
+    if siblings:
+        hits.sort(key=lambda hit: -hit.match.score)
+    crowd = median(hit.closeness for hit in hits) if len(hits) >= _LEAST_CROWD else 0
+    return [replace(hit, crowd=crowd) for hit in hits]
+
+
+def _before(issue: Issue, sibling: str | None) -> int | None:
+    """Only lower numbers are earlier, but numbers order the issues of one repository alone."""
+    return None if sibling else issue.number
+
+
+def _taught_answers(history: History) -> dict[int, Lesson]:
+    return {lesson.number: lesson for lesson in history.lessons("answer")}
+
+
+def _taught_on_this_error(
+    report: Report, history: History, before: int | None, found: set[int]
+) -> list[Match]:
+    if not (error := report.error_hit):
+        return []
+    taught = {n for n, lesson in _taught_answers(history).items() if lesson.fingerprint == error.fingerprint}
+    unseen = sorted(number for number in taught - found if before is None or number < before)
+    return [Match(number, 0.0, False, False, same_fingerprint=True) for number in unseen[-MAX_TAUGHT:]]

@@ -1,0 +1,69 @@
+"""Gathering candidates: one function for each source. None of them withholds anything."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from classifier.facts import Report
+from classifier.stance import asks_a_question
+from classifier.text.words import words
+from knowledge.catalogue.matching import find_known_fixes
+from knowledge.quoting import quote
+from knowledge.threads.excerpt import excerpt
+from knowledge.triage.case import Case
+from knowledge.triage.result import Candidate
+
+_LEAST_WORDS = 12
+
+
+def gather(case: Case) -> list[Candidate]:
+    """The project's own knowledge first."""
+    return [*_from_docs(case), *_from_threads(case), *_from_catalogue(case)]
+
+
+def _from_docs(case: Case) -> Iterator[Candidate]:
+    history, report = case.history, case.report
+    if not (history and _says_what_it_wants(report) and (passage := history.docs.search(case.issue, report))):
+        return
+    if text := quote(excerpt(passage.text), history.repository.url):
+        place = f"docs:{passage.path}#{passage.url.partition('#')[2]}".rstrip("#")
+        yield Candidate(
+            "docs", "quotation", place, passage.path, text, passage.url, passage.title, chance=passage.score
+        )
+
+
+def _from_threads(case: Case) -> Iterator[Candidate]:
+    if case.hits:
+        from knowledge.triage.threads import from_threads  # late, as in `Case.hits`
+
+        yield from from_threads(case.hits)
+
+
+def _from_catalogue(case: Case) -> Iterator[Candidate]:
+    """The built-in entries and the repository's own. One may give advice, ask for a fact, or both."""
+    for known in find_known_fixes(case.report, case.settings.fixes):
+        advice = Candidate(
+            "catalogue" if known.built_in else "rules",
+            "advice",
+            known.entry.id,
+            f"Known fix {known.entry.id}",
+            known.text,
+            known.advice.source or known.entry.source,
+            matched=known.line,
+            endorsed=not known.built_in,
+            known=known,
+        )
+        if known.text or not known.question:
+            yield advice
+        if question := known.question:
+            name = f"The question for {question.fact}"
+            yield replace(advice, kind="question", id=f"ask:{question.fact}", name=name, text=question.text)
+
+
+def _says_what_it_wants(report: Report) -> bool:
+    """A bare topic matches the heading of that name, and is not answered by it."""
+    said = f"{report.title}\n{report.prose}"
+    length = sum(
+        1 if word.isascii() else 0.5 for word in words(said)
+    )  # most Chinese words have two characters
+    is_explained = length >= _LEAST_WORDS and report.intent in ("question", "failure")
+    return bool(report.error_hit) or asks_a_question(said) or is_explained

@@ -1,0 +1,186 @@
+"""What triage works on and gives back: candidates, the reasons for and against them, and the decision."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import TYPE_CHECKING, Literal
+
+from classifier.facts import Report
+
+if TYPE_CHECKING:
+    from knowledge.catalogue.matching import KnownFix
+    from knowledge.threads.releases import FixedIn
+    from knowledge.threads.resolution import Resolution
+    from knowledge.triage.earlier import EarlierIssue
+
+Source = Literal["docs", "threads", "rules", "catalogue"]  # rules: the repository's own catalogue entries
+Kind = Literal["advice", "quotation", "release", "pointer", "question"]
+Outcome = Literal["post", "draft", "silence"]
+
+
+class Reason(Enum):
+    """Why a candidate is offered or vetoed. Code goes by the name; the sentence is only shown."""
+
+    # For speaking.
+    KNOWN_ERROR = "a known fix matches"
+    ANSWERED_BEFORE = "the same problem was answered before"
+    FIXED_BY_A_CHANGE = "a change has fixed the same problem"
+    DOCUMENTED = "the docs answer it"
+    REPORTED_BEFORE = "the same failure was reported before"
+    FACT_MISSING = "a missing fact would decide which fix applies"
+    # For silence. `gate.VETOES` says when each holds.
+    NOTHING_FOUND = "there is no fix, no earlier report and no fact that would decide"
+    CAUSE_CONTRADICTED = "the report contradicts this cause"
+    CAUSE_NOT_SHOWN = "the report does not show this cause"
+    UNLIKELY = "it is probably about another problem"
+    NO_ANSWER = "it has neither an answer nor this error"
+    MARKED_WRONG = "a maintainer marked it wrong"
+    SPAM = "it was closed as spam"
+    HAS_THE_FIX = "the reporter should already have its fix"
+    LINKED = "the reporter has linked it"
+    OWN_ISSUE = "it is the reporter's own closed issue"
+    WISH = "the issue is a wish"
+    ONLY_MENTIONED = "the error is only mentioned"
+    SIDE_ISSUE = "the reporter asks about another error"
+    OTHER_GPU = "its answer is about another GPU"
+    ALREADY_TRIED = "the reporter has already tried this fix"
+    BLAMES_THE_PROJECT = "the reporter argues that the project is at fault"
+    ABOUT_THE_MESSAGE = "the issue is about the message, not its cause"
+    ASKS_FOR_A_CHANGE = "the reporter asks for a change to the project"
+    KNOWS_THE_CAUSE = "the reporter knows the cause or the cure"
+    TRIED_THE_USUAL = "the reporter has already tried the usual fixes"
+    LIBRARY_AT_FAULT = "the evidence points at a bug in the library, not in the reporter's code"
+    NO_SHORTAGE = "the memory leaks, or sufficed in an earlier release"
+    NEEDS_NO_HELP = "the report explains a defect or proposes a change, and asks for no help"
+    MOVED_ON = "the reporter has moved on to another error"
+    USED_TO_WORK = "an earlier version worked, and the usual cause does not explain that"
+    ANSWER_DOES_NOT_FIT = "its answer is no use to this reporter"
+    POSSIBLE_REGRESSION = "the failure may be a regression"
+    NOT_ASKED = "a missing fact is asked only of an outsider who reports a failure"
+    TEAM_ISSUE = "the project's own team opened the issue"
+    OWN_FIX = "the reporter gives their own fix"
+    SUPERSEDED = "the project itself has answered this failure"
+    REPEATED = "the same thread is already cited"
+    SKIPPED_AUTHOR = "a bot or a skipped author opened the issue"
+    # For a draft.
+    UNSURE = "it may be about another problem"
+    NOT_HARMLESS = "its fix comes from outside the team, and is not plainly harmless"
+    UNCONFIRMED = "neither the reporter nor the team stands behind its fix"
+    OUTDATED = "the project has moved on since its answer"
+    NEEDS_ITS_THREAD = "its answer does not stand without the thread"
+    BARE_POINTER = "a comment that only points to it takes more certainty"
+
+    @property
+    def code(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One thing that a comment could say. Gathering makes it, the judge sets `chance`, the gate `veto`."""
+
+    source: Source
+    kind: Kind
+    id: str  # a catalogue id, `thread:N`, `docs:PATH#PLACE` or `ask:FACT`
+    name: str  # for maintainers: "Issue 12"
+    text: str = ""  # Markdown that is safe to post; empty for a pointer and for words that are not
+    url: str | None = None
+    title: str = ""  # of the docs section
+    matched: str | None = None  # the report's error line
+    endorsed: bool = False  # written or marked by the repository's maintainers
+    solved: bool = False  # of a pointer: its thread holds a fix that may be quoted
+    chance: float = 1.0  # that it is about this reporter's problem
+    veto: Reason | None = None
+    doubt: str = ""  # what the judge holds most against it
+
+    known: KnownFix | None = None  # from the catalogue or the rules
+    earlier: EarlierIssue | None = None  # from a thread: the one to cite
+    chain: tuple[EarlierIssue, ...] = ()  # from the search hit, through its duplicates, to the original
+    resolution: Resolution | None = None  # the comment that is quoted, unless a maintainer taught it
+    fixed_in: FixedIn | None = None
+
+    @property
+    def is_fix(self) -> bool:
+        return self.kind in ("advice", "quotation", "release")
+
+    @property
+    def subject(self) -> str:
+        """What a maintainer rejects by calling it wrong: the id, or one branch of a catalogue entry."""
+        return self.known.subject if self.known and self.kind == "advice" else self.id
+
+    @property
+    def reason(self) -> Reason:
+        """Its veto, or else what speaks for it."""
+        return self.veto or (Reason.DOCUMENTED if self.source == "docs" else _FOR_SPEAKING[self.kind])
+
+    @property
+    def explanation(self) -> str:
+        doubt = f" ({self.doubt})" if self.veto in (Reason.UNLIKELY, Reason.UNSURE) and self.doubt else ""
+        return f"{self.name}{' is withheld' if self.veto else ''}: {self.reason.value}{doubt}."
+
+
+_FOR_SPEAKING: Mapping[Kind, Reason] = {
+    "advice": Reason.KNOWN_ERROR,
+    "quotation": Reason.ANSWERED_BEFORE,
+    "release": Reason.FIXED_BY_A_CHANGE,
+    "pointer": Reason.REPORTED_BEFORE,
+    "question": Reason.FACT_MISSING,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Triage:
+    report: Report
+    reason: Reason  # the deciding one
+    candidates: tuple[Candidate, ...] = ()  # all, with their vetoes
+    offered: tuple[Candidate, ...] = ()  # in the comment: fixes, then pointers, then a question
+    comment: str | None = None
+    drafted: tuple[Candidate, ...] = ()
+    draft: str | None = None  # for maintainers; beside a comment only if it holds a further fix
+    similar: tuple[EarlierIssue, ...] = ()  # the best ten, shown or not
+    labels: tuple[str, ...] = ()
+    label_scores: Mapping[str, float] = field(default_factory=dict)
+    regression: str | None = None  # for maintainers: which earlier fix the reporter should have
+
+    @property
+    def outcome(self) -> Outcome:
+        return "post" if self.comment else "draft" if self.draft else "silence"
+
+    @property
+    def fixes(self) -> tuple[Candidate, ...]:
+        return tuple(candidate for candidate in self.offered if candidate.is_fix)
+
+    @property
+    def cited(self) -> tuple[EarlierIssue, ...]:
+        """The earlier issues that the comment links, as a fix or a pointer."""
+        return tuple(candidate.earlier for candidate in self.offered if candidate.earlier)
+
+    @property
+    def named_issues(self) -> tuple[int, ...]:
+        """Of those, the ones in this repository."""
+        return tuple(issue.number for issue in self.cited if not issue.sibling)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The facts that the comment asks for."""
+        asked = (candidate.known for candidate in self.offered if candidate.kind == "question")
+        return tuple(known.question.fact for known in asked if known and known.question)
+
+    @property
+    def suggestions(self) -> tuple[str, ...]:
+        """The subjects of a `wrong` lesson on the comment."""
+        return tuple(candidate.subject for candidate in self.offered)
+
+    @property
+    def withheld(self) -> tuple[Candidate, ...]:
+        """The vetoed candidates that could be written as a comment."""
+        return tuple(c for c in self.candidates if c.veto and (c.text or c.kind == "pointer"))
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """For people: the deciding reason, then what became of each candidate."""
+        lead = {"post": "Comment", "draft": "Draft", "silence": "Silent"}[self.outcome]
+        others = (c.explanation for c in self.candidates if c.veto != Reason.REPEATED)
+        return (f"{lead}: {self.reason.value}.", *dict.fromkeys(others))

@@ -1,0 +1,131 @@
+"""The candidates in earlier threads: the answer or the fixing change of each, and a pointer to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from classifier.environment import parse_version
+from classifier.failures.comparing import shared_error
+from classifier.issue import ClosingChange
+from knowledge.quoting import code, link, quote
+from knowledge.threads.excerpt import excerpt
+from knowledge.threads.harmless import familiar_to, is_harmless
+from knowledge.threads.releases import FixedIn, fixed_in
+from knowledge.threads.resolution import Resolution, own_fix, resolve
+from knowledge.triage.earlier import EarlierIssue
+from knowledge.triage.result import Candidate
+from knowledge.triage.same_problem import may_be_the_same
+from knowledge.triage.wording import WORDING
+
+MAX_READ = 5
+_NAMED_RELEASE = re.compile(
+    r"(?:\b(?:in|with|since|as of|to) (?:the )?(?:(?:latest|upcoming|next|new) )?|[在于] ?)"
+    r"(?:(?P<package>[a-z][a-z-]*?)[ -]?)??(?:version |release )?v?"
+    r"(?P<version>\d+\.\d+(?:\.\d+)?)(?![\d.]*\d)",
+    re.IGNORECASE,
+)
+
+
+def from_threads(hits: Sequence[EarlierIssue]) -> Iterator[Candidate]:
+    """A duplicate leads to its original. The original's answer comes first, and the pointer goes to it."""
+    taught_first = sorted(hits, key=lambda hit: not hit.lesson)
+    for hit in islice(filter(may_be_the_same, taught_first), MAX_READ):
+        error, is_shared = hit.new_report.error_hit, shared_error(hit.new_report, hit.report)
+        if error and hit.report.error_hit and not is_shared:
+            continue
+        chain = (hit, *hit.originals())
+        matched = error.headline if error and is_shared else None
+        pointers = [
+            Candidate(
+                "threads", "pointer", it.id, it.name, url=it.url, matched=matched, earlier=it, chain=chain
+            )
+            for it in reversed(chain)
+        ]
+        yield from filter(None, map(_fix_in, pointers, reversed(chain)))
+        yield pointers[0]
+
+
+def closing_verdict(earlier: EarlierIssue) -> FixedIn | None:
+    """Whether the new reporter has the change that closed the thread; None if no change did."""
+    history, change = earlier.history, earlier.thread.closed_by
+    if not change or earlier.state != "closed":
+        return None
+    with history.engine.connect() as connection:
+        verdict = fixed_in(connection, history.repository, change, earlier.new_report)
+    is_yet_to_come = verdict.release and history.moment and verdict.release.published_at > history.moment
+    return FixedIn("unreleased") if is_yet_to_come else verdict
+
+
+def _fix_in(pointer: Candidate, earlier: EarlierIssue) -> Candidate | None:
+    """By falling authority: a maintainer's lesson, the closing change, a comment, the report itself."""
+    thread, team, home = earlier.thread, earlier.history.team(), earlier.history.repository.url
+    change, verdict = thread.closed_by, closing_verdict(earlier)
+    taught = None if verdict and verdict.verdict == "regression" else _taught(pointer, earlier)
+    if taught:
+        return taught
+    if change and verdict and verdict.verdict != "unknown":
+        return _release(pointer, earlier, change, verdict)
+    familiar = familiar_to(earlier.new_report, home, thread, earlier.report)
+    resolution = resolve(thread, team, familiar)
+    if resolution and resolution.quotable:
+        return _comment(pointer, earlier, resolution)
+    if change and verdict:
+        is_left_behind = pointer.chain[0].is_of_older_series
+        return _release(
+            pointer, earlier, change, replace(verdict, verdict="regression") if is_left_behind else verdict
+        )
+    own = own_fix(thread, earlier.report)
+    if own and (team.vouches_for(thread, thread) or is_harmless(own.paragraphs, familiar)):
+        return replace(pointer, kind="quotation", text=quote(own.excerpt, home))
+    if resolution and resolution.proposed:
+        return _comment(pointer, earlier, resolution)
+    return replace(pointer, kind="quotation") if own else None
+
+
+def _taught(pointer: Candidate, earlier: EarlierIssue) -> Candidate | None:
+    if not (lesson := earlier.lesson):
+        return None
+    comment = next((c for c in earlier.thread.comments if c.id and c.id == lesson.comment_id), None)
+    if not (text := lesson.text or (comment and (excerpt(comment.body) or comment.body))):
+        return None
+    text, url = quote(text, earlier.history.repository.url), comment and comment.url
+    return replace(pointer, kind="quotation", text=text, url=url or earlier.url, endorsed=True)
+
+
+def _comment(pointer: Candidate, earlier: EarlierIssue, resolution: Resolution) -> Candidate:
+    promises_a_change = resolution.quotable and resolution.kind == "change"
+    return replace(
+        pointer,
+        kind="quotation",
+        text=quote(resolution.excerpt, earlier.history.repository.url),
+        url=earlier.thread.comments[resolution.comment_index].url or earlier.url,
+        resolution=resolution,
+        fixed_in=_promised_verdict(earlier, resolution.excerpt) if promises_a_change else None,
+    )
+
+
+def _release(pointer: Candidate, earlier: EarlierIssue, change: ClosingChange, verdict: FixedIn) -> Candidate:
+    words = WORDING[earlier.new_report.language]
+    if verdict.release:
+        template = words.upgrade if verdict.verdict == "upgrade" else words.released
+        release = link(verdict.version or verdict.release.tag, verdict.release.url)
+        text = template.format(release=release, running=code(verdict.running or ""))
+    else:
+        template = words.unreleased if verdict.verdict == "unreleased" else words.fixed
+        text = template.format(change=link(words.change, change.url))
+    return replace(pointer, kind="release", text=text, url=change.url, fixed_in=verdict)
+
+
+def _promised_verdict(earlier: EarlierIssue, words: str) -> FixedIn:
+    """For a fix known only from a comment, such as "fixed in 2.4" or "will be in the next release"."""
+    repository, running = earlier.history.repository.name, earlier.running
+    if not (theirs := parse_version(running)):
+        return FixedIn("unknown")
+    own_names = ("", repository.rpartition("/")[2].lower())
+    named = [
+        found for found in _NAMED_RELEASE.finditer(words) if (found["package"] or "").lower() in own_names
+    ]
+    if named and (fixed := parse_version(named[-1]["version"])):
+        return FixedIn("regression" if theirs >= fixed else "upgrade", version=str(fixed), running=running)
+    return FixedIn("regression" if earlier.is_of_older_series else "unknown", running=running)
