@@ -262,6 +262,7 @@
 
 - id: paddle2onnx-unsupported-operators
   match: Due to the unsupported operators, the conversion is aborted
+  when: {log: fastdeploy}
   tried: use_paddle_(infer_)?backend
   cause: >-
     The ONNX Runtime and TensorRT backends first convert the model with Paddle2ONNX, which lacks the
@@ -280,8 +281,13 @@
       - 或导出时去掉后处理（这类算子通常在其中），再用最新的 `paddle2onnx` 转换。
   source: https://github.com/PaddlePaddle/FastDeploy/issues/2345
   examples:
-    - '[ERROR] Due to the unsupported operators, the conversion is aborted.'
+    - |
+      # FastDeploy cannot load my model
+      [ERROR] Due to the unsupported operators, the conversion is aborted.
   near_misses:
+    - |
+      # paddle2onnx cannot convert my model
+      [ERROR] Due to the unsupported operators, the conversion is aborted.
     - '[ERROR] Failed to parse the model, the conversion is aborted.'
 
 - id: paddle-predictor-shared-by-threads
