@@ -45,7 +45,7 @@ def docs() -> None:
     tally: Counter[str] = Counter()
     for history, issue, wanted in docs_questions():
         offered = decide(issue, history).fixes
-        quoted = "".join(fix.advice for fix in offered if fix.kind == "docs").replace("\\", "")
+        quoted = "".join(fix.text for fix in offered if fix.source == "docs").replace("\\", "")
         if wanted == UNANSWERED:
             outcome = "neighbour answered" if quoted else "neighbour silent"
         else:
@@ -77,7 +77,7 @@ def docs_questions() -> Iterator[tuple[History, Issue, str]]:
 
 def _ask_threads(heading: str, history: History, known: Sequence[Issue], unrelated: Sequence[Issue]) -> None:
     def cited(issue: Issue) -> set[int]:
-        return {fix.thread.number for fix in decide(issue, history).fixes if fix.thread}
+        return {fix.earlier.number for fix in decide(issue, history).fixes if fix.earlier}
 
     questions = yaml.safe_load((SETS / "questions.yaml").read_text(encoding="utf-8"))
     # A thread that does not answer its own words holds nothing that may be quoted.
