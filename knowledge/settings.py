@@ -11,7 +11,7 @@ import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from classifier.text import unix_line_ends
-from knowledge.catalogue.overrides import CatalogueSettings
+from knowledge.catalogue.loading import CatalogueSettings
 from knowledge.storage.repositories import Repository
 
 SETTINGS_PATH = ".github/knownfix.yml"

@@ -9,7 +9,7 @@ from bot.cli.terminal import CommandError, print_json, printable
 
 if TYPE_CHECKING:
     from knowledge.catalogue.entry import Entry
-    from knowledge.catalogue.overrides import CatalogueSettings
+    from knowledge.catalogue.loading import CatalogueSettings
 
 fixes = typer.Typer(help="List, show and check known fixes.", no_args_is_help=True)
 
@@ -86,7 +86,7 @@ def check(
 
 
 def _read_settings(path: Path | None) -> "CatalogueSettings":
-    from knowledge.catalogue.overrides import CatalogueSettings
+    from knowledge.catalogue.loading import CatalogueSettings
 
     if path is None:
         return CatalogueSettings()

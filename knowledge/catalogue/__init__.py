@@ -1,0 +1,1 @@
+"""Known fixes for well-known errors: their shape, and which of them match a report."""

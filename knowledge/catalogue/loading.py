@@ -1,16 +1,43 @@
-"""The built-in entries: one YAML file per area, validated on load."""
+"""The entries in force: the built-in ones, one YAML file per area, and a repository's `fixes:` settings."""
 
+from collections import Counter
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import yaml
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, field_validator
 
+from knowledge.catalogue.conditions import Many, Strict
 from knowledge.catalogue.entry import Entry
-from knowledge.catalogue.overrides import refuse_repeated_ids
 
 ENTRIES_FOLDER = Path(__file__).parent / "entries"
+MAX_OWN_ENTRIES = 200
+
+
+class CatalogueSettings(Strict):
+    disable: Many[str] = ()
+    """Built-in entries that are never offered. `*` stands for any text."""
+    entries: Annotated[tuple[Entry, ...], Field(max_length=MAX_OWN_ENTRIES)] = ()
+    """The repository's own entries. One with the id of a built-in entry replaces it."""
+
+    @field_validator("entries")
+    @classmethod
+    def _distinct(cls, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        _refuse_repeated_ids(entries)
+        return entries
+
+    def hides(self, built_in: Entry) -> bool:
+        disabled = any(fnmatchcase(built_in.id, pattern) for pattern in self.disable)
+        return disabled or any(own.id == built_in.id for own in self.entries)
+
+
+def _refuse_repeated_ids(entries: tuple[Entry, ...]) -> None:
+    for name, count in Counter(entry.id for entry in entries).items():
+        if count > 1:
+            raise ValueError(f"the id {name} is used {count} times")
 
 
 class CatalogueError(ValueError):
@@ -25,7 +52,7 @@ def built_in_areas() -> Mapping[str, tuple[Entry, ...]]:
 @cache
 def built_in_entries() -> tuple[Entry, ...]:
     entries = tuple(entry for area in built_in_areas().values() for entry in area)
-    refuse_repeated_ids(entries)
+    _refuse_repeated_ids(entries)
     return entries
 
 

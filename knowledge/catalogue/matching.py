@@ -8,9 +8,8 @@ from typing import Literal
 from classifier.facts import Failure, Language, Report
 from knowledge.catalogue.compatibility import derive
 from knowledge.catalogue.conditions import Evidence, Texts, first_that_holds
-from knowledge.catalogue.entry import Advice, Entry
-from knowledge.catalogue.overrides import CatalogueSettings
-from knowledge.catalogue.questions import Question, question_for
+from knowledge.catalogue.entry import Advice, Entry, Question, question_for
+from knowledge.catalogue.loading import CatalogueSettings
 from knowledge.catalogue.sightings import Sighting, find_sightings
 
 MAX_VALUE_CHARACTERS = 80

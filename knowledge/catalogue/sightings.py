@@ -9,15 +9,15 @@ from classifier.facts import Failure, Report
 from classifier.failures.log_lines import is_program_output
 from classifier.failures.text import is_named_in, squeezed
 from classifier.patterns import PatternSet, captures, flatten, search
+from classifier.text.markdown import FENCE_LINE
 from knowledge.catalogue.conditions import Texts
 from knowledge.catalogue.entry import Entry
-from knowledge.catalogue.loading import built_in_entries
-from knowledge.catalogue.overrides import CatalogueSettings
+from knowledge.catalogue.loading import CatalogueSettings, built_in_entries
 
 MAX_FAILURES = 8
 MAX_LINE_CHARACTERS = 300
 _MAX_BARE_LINES = 12
-_PARAGRAPH_BREAK = re.compile(r"\n\n|^(?:```|~~~).{0,12}$", re.MULTILINE)
+_PARAGRAPH_BREAK = re.compile(rf"\n\n|{FENCE_LINE.pattern}", FENCE_LINE.flags)
 
 
 @dataclass(frozen=True, slots=True)

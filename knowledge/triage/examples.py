@@ -5,8 +5,7 @@ import fnmatch
 from classifier.issue import Issue
 from classifier.text.secrets import shortened
 from knowledge.catalogue.entry import Entry, Example
-from knowledge.catalogue.loading import built_in_entries
-from knowledge.catalogue.overrides import CatalogueSettings
+from knowledge.catalogue.loading import CatalogueSettings, built_in_entries
 from knowledge.settings import Settings
 from knowledge.triage.decide import decide
 from knowledge.triage.result import Candidate, Triage

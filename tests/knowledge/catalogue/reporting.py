@@ -5,7 +5,7 @@ import traceback
 import pytest
 
 from classifier.issue import Issue
-from knowledge.catalogue.overrides import CatalogueSettings
+from knowledge.catalogue.loading import CatalogueSettings
 from knowledge.settings import Settings
 from knowledge.triage.decide import decide
 

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from knowledge.catalogue.loading import built_in_entries
+from knowledge.catalogue.loading import CatalogueSettings, built_in_entries
 from knowledge.catalogue.matching import placeholders
-from knowledge.catalogue.overrides import CatalogueSettings
 from knowledge.triage.examples import check_entry
 
 every_entry = pytest.mark.parametrize("entry", built_in_entries(), ids=lambda entry: entry.id)
