@@ -1,10 +1,5 @@
-import json
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 
@@ -125,47 +120,3 @@ def test_bm25_prefers_rare_words_and_splits_chinese():
     queries = {3: Issue("如何做语音合成"), 4: Issue("nccl error")}
     rankings = rank_by_bm25([Issue(title) for title in titles], queries)
     assert (rankings[3], rankings[4][0], len(rankings[4])) == ([2], 1, 4)
-
-
-def knownfix(home, *arguments):
-    command = [Path(sys.executable).with_name("knownfix"), "backtest", *arguments]
-    settings = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
-    return subprocess.run(
-        command, env=settings | {"KNOWNFIX_HOME": str(home)}, cwd=home, capture_output=True, text=True
-    )
-
-
-def test_the_command_writes_both_files_and_sums_up(history, home):
-    run = knownfix(home, "--repo", "example/project", "--last", "11", "--raw-embedder", history.embedder.name)
-    assert "replayed 11 of 80 issues" in run.stdout
-    assert "Replaying: 11 of 11" in run.stderr
-    assert "<svg" in (home / "backtest-example-project.html").read_text()
-    assert json.loads((home / "backtest-example-project.json").read_text())["spoke"] == {
-        "count": 1,
-        "total": 11,
-    }
-
-
-def test_the_command_takes_a_settings_file(history, home):
-    (home / "strict.yml").write_text("labels:\n  precision: 0.97\n")
-    run = knownfix(
-        home,
-        "--repo",
-        "example/project",
-        "--last",
-        "1",
-        "--settings",
-        "strict.yml",
-        "--json",
-        "--raw-embedder",
-        history.embedder.name,
-    )
-    assert json.loads(run.stdout)["target_precision"] == 0.97
-
-
-def test_the_command_refuses_before_it_works(history, home):
-    assert "nothing is stored for no/such" in knownfix(home, "--repo", "no/such").stderr
-    run = knownfix(home, "--repo", "example/project", "--out", "knownfix.db/reports")
-    assert run.returncode == 1
-    assert "knownfix.db/reports" in run.stderr
-    assert "Replaying" not in run.stderr

@@ -7,9 +7,8 @@ import pytest
 from classifier.issue import Issue
 from classifier.report import read_report
 from tests.worker.repro.hosts import status
-from tests.worker.repro.test_verdicts import knownfix
 from tests.worker.repro.test_via_actions import play, with_workflow
-from tests.worker.repro.toy import report
+from tests.worker.repro.toy import report, run_repro
 from worker.repro.comment import differences
 from worker.repro.messages import Run
 from worker.repro.orders import reported_platform
@@ -46,11 +45,11 @@ def test_differences(words, gpu, expected):
 
 
 def test_the_command_line_says_so(toy_index, tmp_path):
-    line = json.loads(knownfix(tmp_path, [ON_A_MAC], "--package", "toy", "--json").stdout)
+    line = json.loads(run_repro(tmp_path, [ON_A_MAC], "--package", "toy", "--json").stdout)
     assert (line["verdict"], line["other_platform"][:22]) == ("passed", "Linux instead of macOS")
     assert line["runs"][0]["other_platform"] is None and line["cpu_arch"] in ("x86_64", "arm64")
     options = ("--package", "toy", "--bisect", "--release", "1.2", "--release", "1.3")
-    bisected = knownfix(tmp_path, [ON_A_MAC], *options).stdout
+    bisected = run_repro(tmp_path, [ON_A_MAC], *options).stdout
     assert f"1.2: {ELSEWHERE}" in bisected and "CPU instead of Apple M1), so the script may still" in bisected
 
 

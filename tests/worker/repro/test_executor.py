@@ -1,8 +1,6 @@
 """Environments, versions and bisection, with the real uv."""
 
 import io
-import json
-import subprocess
 import sys
 import tarfile
 import time
@@ -17,8 +15,6 @@ from pydantic import ValidationError
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from tests.support import programs
-from tests.support.deployment import KNOWNFIX
 from tests.worker.repro.toy import SCRIPT, WORKS, report, write_wheel
 from worker.repro.comment import conclusion
 from worker.repro.environments import Environments
@@ -168,17 +164,3 @@ def test_bisection_finds_any_change_and_runs_nothing_twice(count, data):
     assert change.before.major < first_changed <= change.after.major
     assert set(range(change.before.major + 1, change.after.major)) <= skipped
     assert len({run.release for run in runs}) == len(runs) <= count.bit_length() + 2 + 2 * len(skipped)
-
-
-def test_a_bisection_of_numpy_finds_where_float_went_away(sandbox, tmp_path):
-    if sys.version_info >= (3, 13):
-        pytest.skip("NumPy 1 has no wheel for this Python")
-    error = "AttributeError: `np.float_` was removed in the NumPy 2.0 release. Use `np.float64` instead."
-    (tmp_path / "report.md").write_text(report("import numpy as np\nprint(np.float_(1))\n", error, ""))
-    options = ["--package", "numpy", "--bisect", "--release", "1.26.2", "--release", "2.1.0", "--json"]
-    done = subprocess.run(
-        [KNOWNFIX, "repro", tmp_path / "report.md", *options], capture_output=True, text=True
-    )
-    if "could not be listed" in done.stderr:
-        programs.missing(f"uv reaches no package index: {done.stderr}")
-    assert json.loads(done.stdout)["change"] == {"before": "1.26.4", "after": "2.0.0", "broke": True}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.worker.repro.test_verdicts import knownfix, run, traceback
-from tests.worker.repro.toy import report
+from tests.worker.repro.test_verdicts import run, traceback
+from tests.worker.repro.toy import report, run_repro
 from worker.repro.logs import KEPT_BYTES, log_tail, read_log
 from worker.repro.messages import Cause
 
@@ -78,7 +78,7 @@ def test_a_crashs_last_words_outlast_a_flood(sandbox):
 
 
 def test_the_command_shows_the_errors_first_line(sandbox, tmp_path):
-    shown = knownfix(tmp_path, [report(f"import os\n{FLOODS['lines']}\n", ERROR)]).stdout
+    shown = run_repro(tmp_path, [report(f"import os\n{FLOODS['lines']}\n", ERROR)]).stdout
     assert f"  | {ERROR}" in shown and f"Reproduced: {ERROR}" in shown
 
 

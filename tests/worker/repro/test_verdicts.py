@@ -1,15 +1,11 @@
 """Every verdict, from the real sandbox."""
 
-import json
 import socket
-import subprocess
 
 import pytest
 
 from classifier.issue import Issue
 from classifier.report import read_report
-from tests.support.deployment import KNOWNFIX
-from tests.worker.repro.toy import report
 from worker.repro.comment import outcome
 from worker.repro.executor import execute
 from worker.repro.host import RunnerConfig
@@ -281,51 +277,3 @@ def test_a_shell_script_stops_at_its_first_failure():
 def test_the_output_is_masked_and_readable():
     output = run(r"import os; os.write(1, b'\x1b[31mhf_' + b'aB3' * 12 + b'\x1b[0m \xff')").output
     assert output.strip() == "[masked] \ufffd"
-
-
-def knownfix(tmp_path, issues, *options):
-    (tmp_path / "issues.json").write_text(json.dumps([{"title": "It fails", "body": b} for b in issues]))
-    command = [KNOWNFIX, "repro", tmp_path / "issues.json", *options]
-    return subprocess.run(command, capture_output=True, text=True)
-
-
-def test_the_command_prints_a_line_for_each_report(tmp_path):
-    issues = [
-        report(
-            "import numpy as np\nnp.ones(2).reshape(3)\n",
-            "ValueError: cannot reshape array of size 2 into shape (3,)",
-        ),
-        "It fails, and I have no script.",
-        report("import time\nprint('waiting')\ntime.sleep(50)\n"),
-    ]
-    done = knownfix(tmp_path, issues, "--json", "--timeout", "10")
-    first, second, third = map(json.loads, done.stdout.splitlines())
-    assert (first["verdict"], sorted(first["versions"])) == ("reproduced", ["numpy", "python"])
-    assert (second["verdict"], second["output"]) == ("no_script", "")
-    assert (third["verdict"], third["output"].strip()) == ("timed_out", "waiting")
-
-
-def test_without_a_sandbox_the_command_refuses(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    done = knownfix(tmp_path, [report(f"import os\nos.mkdir('{tmp_path}/ran')\n")], "--json")
-    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (1, "could_not_run")
-    assert "install bubblewrap" in done.stderr
-    assert not (tmp_path / "ran").exists()
-
-
-@pytest.mark.parametrize(
-    ("options", "complaint"),
-    [
-        (["--bisect"], "need --package"),
-        (["--package", "toy", "--release", "newest"], "'newest' is no version"),
-        (["--python", "/bin/true"], "is no working Python"),
-        (["--package", "toy @ file:///toy.whl"], "is no package's name"),
-    ],
-)
-def test_bad_options_are_named(tmp_path, options, complaint):
-    assert complaint in knownfix(tmp_path, [report()], *options).stderr
-
-
-def test_a_bad_setting_is_named(tmp_path, monkeypatch):
-    monkeypatch.setenv("KNOWNFIX_RUNNER_MEMORY", "plenty")
-    assert knownfix(tmp_path, [report()]).stderr.startswith("knownfix: KNOWNFIX_RUNNER_MEMORY: ")

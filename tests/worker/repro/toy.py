@@ -1,6 +1,9 @@
 """A tiny package with a history: `toy.add` broke in 1.3 and was mended in 1.7. 1.6 cannot be installed."""
 
+import json
 import zipfile
+
+from tests.support.command_line import run_knownfix
 
 WORKS = "def add(a, b):\n    return a + b\n"
 BROKEN = "def add(a, b):\n    raise TypeError('add() lost its second operand')\n"
@@ -12,6 +15,11 @@ def report(script=SCRIPT, error=ERROR, versions="toy==1.4"):
     traceback = f'Traceback (most recent call last):\n  File "mine.py", line 2, in <module>\n{error}'
     listing = f"Package Version\n------- -------\n{versions.replace('==', ' ')}"
     return f"```python\n{script}```\n\n```\n{traceback if error else ''}\n```\n\n```\n{listing}\n```\n"
+
+
+def run_repro(folder, bodies, *options):
+    (folder / "issues.json").write_text(json.dumps([{"title": "It fails", "body": body} for body in bodies]))
+    return run_knownfix("repro", folder / "issues.json", *options)
 
 
 def write_wheel(folder, name, version, source="", requires=None):

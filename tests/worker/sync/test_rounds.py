@@ -8,14 +8,17 @@ from classifier.issue import ClosingChange
 from classifier.issue_json import IssueJson
 from knowledge.docs.table import stored_versions
 from knowledge.labels.marks import load_marks, mark_labels
+from knowledge.progress import no_progress
+from knowledge.storage.issues import count_issues
 from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
 from tests.support.fake_github.issue import PROJECT
-from worker.config import Timing
+from worker.config import Config, Timing
+from worker.context import Context
 from worker.github.api import RateLimitedError, RefusedError
 from worker.github.payloads import marker
 from worker.queue.kinds import INDEX, TRAIN, TRIAGE
-from worker.sync.rounds import run_batch
+from worker.sync.rounds import run_batch, sync_by_token
 from worker.sync.source import RESERVE
 from worker.sync.state import LARGEST_PAGE, sync_state
 
@@ -263,3 +266,18 @@ def test_every_query_is_valid_in_githubs_published_schema(github, project, bot):
     assert len(queries) == 8
     for query in queries:
         assert validate(published.graphql_schema(), parse(query)) == []
+
+
+def test_rate_limits_and_outages_are_waited_out(github, project, tmp_path):
+    project.add_issue("It crashes")
+    context = Context(Config(home=tmp_path, GITHUB_API_URL=github.api_url, DATABASE_URL=None))
+    github.faults.limit_secondary(429, retry_after=1, on="/labels")
+    github.faults.fail(502, on="/labels|/graphql", times=2)
+    told = []
+
+    repository = sync_by_token(context, "Example/Project", github.token, no_progress, told.append)
+
+    assert "rate limit" in told[0] and "502" in told[1]
+    assert (repository.name, repository.private, repository.active) == (project.name, False, False)
+    with context.engine.connect() as connection:
+        assert count_issues(connection, repository.id) == 1

@@ -1,28 +1,20 @@
 import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from knowledge.progress import no_progress
-from knowledge.storage.issues import count_issues
-from worker.config import Config
-from worker.context import Context
-from worker.sync.rounds import sync_by_token
+from tests.support.command_line import run_knownfix
 
-KNOWNFIX = Path(sys.executable).with_name("knownfix")
+
+@pytest.fixture
+def project(github):
+    return github.create_repository(labels=["bug"])
 
 
 @pytest.fixture
 def knownfix(github, tmp_path):
     def run(*arguments, token=github.token, stdin=""):
-        settings = {"KNOWNFIX_HOME": str(tmp_path), "GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": token}
-        environment = os.environ | settings | {"DATABASE_URL": ""}
-        return subprocess.run(
-            [KNOWNFIX, *arguments], env=environment, input=stdin, capture_output=True, text=True
-        )
+        settings = {"GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": token, "DATABASE_URL": ""}
+        return run_knownfix(*arguments, stdin=stdin, KNOWNFIX_HOME=tmp_path, **settings)
 
     return run
 
@@ -55,21 +47,6 @@ def test_a_failure_names_its_cause(github, project, knownfix, name, token, cause
     failed = knownfix("sync", name, token=github.token if token is None else token)
     assert failed.returncode == 1
     assert cause in failed.stderr and "Traceback" not in failed.stderr
-
-
-def test_rate_limits_and_outages_are_waited_out(github, project, tmp_path):
-    project.add_issue("It crashes")
-    context = Context(Config(home=tmp_path, GITHUB_API_URL=github.api_url, DATABASE_URL=None))
-    github.faults.limit_secondary(429, retry_after=1, on="/labels")
-    github.faults.fail(502, on="/labels|/graphql", times=2)
-    told = []
-
-    repository = sync_by_token(context, "Example/Project", github.token, no_progress, told.append)
-
-    assert "rate limit" in told[0] and "502" in told[1]
-    assert (repository.name, repository.private, repository.active) == (project.name, False, False)
-    with context.engine.connect() as connection:
-        assert count_issues(connection, repository.id) == 1
 
 
 def test_it_names_what_it_stepped_over_and_what_it_set_aside(github, project, knownfix):
