@@ -27,6 +27,24 @@ def _migrated():
         return file.read_bytes()
 
 
+class _CompiledStatements(dict):
+    """SQLAlchemy's cache, whose keys start with an engine's own dialect. Here any of that name will do."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+_COMPILED = _CompiledStatements()
+
+
+@event.listens_for(Engine, "engine_connect")
+def _share_compiled_statements(connection):
+    connection.execution_options(compiled_cache=_COMPILED)
+
+
 @event.listens_for(Engine, "connect")
 def _skip_fsync(connection, _):
     """It guards against a power cut alone. PostgreSQL is started without it too."""
