@@ -1,5 +1,7 @@
 import gc
+import os
 from functools import cache
+from urllib.request import getproxies
 
 import jwt
 import pytest
@@ -23,6 +25,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # With torch and every test loaded, a full collection takes most of a second.
 gc.set_threshold(20_000, 10, 100)
+# Our servers are never behind a proxy, and `requests` is slow to look for one.
+os.environ["no_proxy"] = "127.0.0.1," + getproxies().get("no", "")
 
 
 @pytest.fixture(scope="session", autouse=True)

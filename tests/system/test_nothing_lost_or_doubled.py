@@ -13,12 +13,15 @@ from knowledge.storage.database import open_database
 from tests.support.deployment import Deployment
 from tests.support.programs import wait_for
 from tests.support.reports import ANSWERED, WISH
-from worker.config import DEFAULT_TIMING
+from worker.config import Timing
 from worker.queue.jobs import jobs
 
 ISSUES = int(os.environ.get("FAULT_ISSUES", 60))
 # GitHub's write limits hold per installation, and would stretch one installation's run over hours.
 ISSUES_PER_ACCOUNT = 100
+SHORT = Timing(lease=10, first_backoff=1, longest_backoff=8, crash_backoff=1, http_timeout=10)
+# `make faults` waits as long as a real service would.
+TIMING = Timing() if "FAULT_ISSUES" in os.environ else SHORT
 POSTING = r"POST .*/issues/\d+/comments"
 
 
@@ -54,7 +57,7 @@ def upset_github(github, project):
 
     github.quotas.clear()
     github.faults.fail(on=rename_under_a_write)
-    github.faults.lag(DEFAULT_TIMING.http_timeout + 2, on=POSTING, chance=0.1, times=1 + ISSUES // 300)
+    github.faults.lag(TIMING.http_timeout + 2, on=POSTING, chance=0.1, times=1 + ISSUES // 300)
     github.faults.fail_after_accepting(502, on=POSTING, chance=0.15, times=math.inf)
     github.faults.limit_secondary(on="/repos/", chance=0.02, times=math.inf)
     github.faults.fail(500, on="/repos/|/access_tokens", chance=0.03, times=math.inf)
@@ -94,7 +97,8 @@ def test_every_accepted_issue_that_deserves_a_comment_gets_exactly_one(github, s
     def answered():
         return sum(bool(issue.bot_comments) for issue in deserving)
 
-    with Deployment(tmp_path, github.environment() | set_up, workers=2) as deployment:
+    settings = github.environment() | set_up | {"KNOWNFIX_TIMING": TIMING.model_dump_json()}
+    with Deployment(tmp_path, settings, workers=2) as deployment:
         deployment.start_all()
         planned = blows(deployment, request) * (1 + ISSUES // 500)
         share = math.ceil(len(deliveries) / len(planned))

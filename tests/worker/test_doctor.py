@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from knowledge.storage.columns import now
-from tests.support.deployment import Deployment
+from tests.support.command_line import run_knownfix
 from tests.support.programs import free_port
 from tests.support.service import Service
 from worker.doctor import examine
@@ -56,7 +56,7 @@ def test_work_that_nobody_takes_is_found(service, project):
 
 
 def test_the_command_fails_and_shows_no_password(tmp_path):
-    settings = {"DATABASE_URL": f"postgres://bot:hunter2secret@127.0.0.1:{free_port()}/none"}
-    done = Deployment(tmp_path, settings).run("doctor", check=False)
+    database = f"postgres://bot:hunter2secret@127.0.0.1:{free_port()}/none"
+    done = run_knownfix("doctor", KNOWNFIX_HOME=tmp_path, DATABASE_URL=database)
     assert (done.returncode, "FAILED database" in done.stdout) == (1, True)
     assert "hunter2secret" not in done.stdout + done.stderr

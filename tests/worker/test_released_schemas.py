@@ -24,7 +24,7 @@ from worker.service import ACTIONS
 @pytest.fixture
 def context(tmp_path):
     with closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as database:
-        database.executescript(Path(__file__).with_name("schema_0001.sql").read_text())
+        database.executescript((Path(__file__).parents[1] / "data" / "schema_0001.sql").read_text())
     unset = dict.fromkeys(("DATABASE_URL", "GITHUB_APP_ID"))
     context = Context(Config(home=tmp_path, secret_key="the-secret-key-of-the-tests", **unset))
     yield context

@@ -83,7 +83,7 @@ def test_other_vectors_under_the_same_name_are_made_again(engine):
 
 def test_the_command_line_answers_from_a_released_database_with_its_vectors(tmp_path, monkeypatch):
     with closing(sqlite3.connect(tmp_path / DATABASE_FILE)) as database:
-        database.executescript((TESTS / "storage" / "schema_0001.sql").read_text())
+        database.executescript((TESTS.parent / "data" / "schema_0001.sql").read_text())
         vectors = set(database.execute("SELECT number, vector FROM search_entries"))
     monkeypatch.setenv("KNOWNFIX_HOME", str(tmp_path))
     monkeypatch.delenv("DATABASE_URL", raising=False)

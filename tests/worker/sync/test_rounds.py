@@ -270,7 +270,8 @@ def test_every_query_is_valid_in_githubs_published_schema(github, project, bot):
 
 def test_rate_limits_and_outages_are_waited_out(github, project, tmp_path):
     project.add_issue("It crashes")
-    context = Context(Config(home=tmp_path, GITHUB_API_URL=github.api_url, DATABASE_URL=None))
+    timing = Timing(token_sync_retry=0)
+    context = Context(Config(home=tmp_path, GITHUB_API_URL=github.api_url, DATABASE_URL=None, timing=timing))
     github.faults.limit_secondary(429, retry_after=1, on="/labels")
     github.faults.fail(502, on="/labels|/graphql", times=2)
     told = []
