@@ -151,3 +151,17 @@ def test_repeating_the_bots_own_words_and_deleting_them_takes_nothing_away(servi
     echo.delete()
     service.settle()
     assert answer.body == written
+
+
+def test_a_draft_is_kept_for_maintainers_and_goes_with_its_source(service, project):
+    earlier = project.open_issue(*UNKNOWN, by="first").issue
+    earlier.comment(f"Follow the steps above as {SECRET}, and then restart the job.")
+    earlier.comment("That fixed it, thanks!", by="first")
+    service.settle()
+    later = project.open_issue("Cannot resume", traceback(SHARDS), by="second").issue
+    service.settle()
+    assert SECRET in service.decision(later).draft and SECRET not in later.bot_comments[0].body
+    later.close()
+    earlier.comments[0].delete()
+    service.settle()
+    assert holders(service, project) == []

@@ -1,4 +1,6 @@
-"""The jobs that 0001's queue left behind go on."""
+"""The jobs and decisions that 0001 left behind go on, on both databases."""
+
+import json
 
 import pytest
 from alembic import command
@@ -6,8 +8,12 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select, text
 
 from knowledge.storage.database import MIGRATIONS, open_database
+from knowledge.storage.decisions import load_decision
 from worker.queue import jobs
 
+REGRESSION = "Possible regression. Issue 1 was fixed in 2.4.1, and the reporter runs 2.5.0."
+HINT = "Issue 2 may hold the fix, in comment 3."
+OLD_DECISION = {"number": 7, "title": "训练失败", "reasons": ["Silent."], "notes": [HINT, REGRESSION]}
 OLD_ROWS = """
 INSERT INTO repositories (id, name, url, github_id, private, active, added_at, revision, starts_in_shadow,
     sync_state)
@@ -35,6 +41,8 @@ def upgraded(request, tmp_path):
         command.upgrade(config, "0001")
         for statement in OLD_ROWS.split(";"):
             connection.execute(text(statement))
+        insert = text("INSERT INTO decisions VALUES (1, 7, '2020-01-01 00:00:00', 'silent', :decision)")
+        connection.execute(insert, {"decision": json.dumps(OLD_DECISION, separators=(",", ":"))})
     old.dispose()
     engine = open_database(url)
     yield engine
@@ -53,3 +61,13 @@ def test_jobs_in_every_state_go_on(upgraded):
 
 def test_training_is_due_since_the_old_models_give_no_labels(upgraded):
     assert jobs.claim(upgraded, "slow").kind == "train"
+
+
+def test_a_noted_regression_gets_its_field_and_other_notes_join_the_reasons(upgraded):
+    with upgraded.connect() as connection:
+        decision = load_decision(connection, 1, 7)
+    assert (decision.title, decision.regression, decision.reasons) == (
+        "训练失败",
+        REGRESSION,
+        ("Silent.", HINT),
+    )

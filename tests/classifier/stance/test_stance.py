@@ -1,0 +1,46 @@
+import pytest
+
+from classifier.issue import Issue
+from classifier.report import read_report
+from classifier.stance import Stance, asks_a_question
+
+ADVICE = "Set `WIDGET_RESHARD=1` and start again."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Windows support?", True),
+        ("How to resume a run", True),
+        ("Does it run on a Mac", True),
+        ("I wonder how can this be exported", True),
+        ("支持多卡训练吗", True),
+        ("When I resume, it stops", False),
+        ("Could not load the table", False),
+        ("Should be fixed by now", False),
+        ("See https://example.com/page?tab=2", False),
+        ("训练中断", False),
+    ],
+)
+def test_a_question_is_told_by_its_mark_its_opening_or_a_phrase(text, expected):
+    assert asks_a_question(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("I tried WIDGET_RESHARD, with no effect.", True),
+        ("My set-up has WIDGET_RESHARD=1.", True),
+        ("```\n$ WIDGET_RESHARD=1 widget train\n```", True),
+        ("```\n$ WIDGET_RESHARD=0 widget train\n```", False),
+        ("```\nValueError: the table is stale; set WIDGET_RESHARD=1 to rebuild it\n```", False),
+        ("I tried a smaller model.", False),
+    ],
+)
+def test_advice_counts_as_tried_when_it_is_told_of_written_down_or_in_use(body, expected):
+    assert Stance(read_report(Issue("It fails", body))).has_tried(ADVICE, [ADVICE]) == expected
+
+
+def test_what_the_answered_reporter_used_too_is_not_the_remedy():
+    command = "```\n$ WIDGET_RESHARD=1 widget train\n```"
+    assert not Stance(read_report(Issue("It fails", command))).has_tried(ADVICE, [ADVICE], given=command)

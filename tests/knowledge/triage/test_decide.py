@@ -1,0 +1,93 @@
+"""The three outcomes, and the one reason that decides each."""
+
+import pytest
+
+from classifier.issue import Issue
+from knowledge.triage.decide import decide
+from knowledge.triage.gate import DOUBTS, VETOES
+from knowledge.triage.result import Reason
+from tests.knowledge.triage.project import (
+    SHARD_AGAIN,
+    SHARD_FIX,
+    SHARD_REPORT,
+    reporter,
+    shard_thread,
+    solved_shard_thread,
+    stranger,
+    thread,
+)
+from tests.support.reports import ANSWERED, WISH, traceback
+
+THANKS = [stranger("@stranger that worked for me, thanks!", login) for login in ("second", "third")]
+
+
+def test_a_comment_is_decided_by_what_leads_it(project):
+    project.store(solved_shard_thread(1), shard_thread(2, state="open"))
+    decision = project.triage(*SHARD_AGAIN)
+    assert (decision.outcome, decision.reason, decision.draft) == ("post", Reason.ANSWERED_BEFORE, None)
+    assert decision.named_issues == (1, 2)
+
+
+def test_a_withheld_candidate_is_not_given_as_the_reason_for_a_comment(project):
+    project.store(thread(1, *ANSWERED, state="open"))
+    decision = project.triage(ANSWERED[0], f"{ANSWERED[1]}\nAs in #1.")
+    assert decision.reason == Reason.KNOWN_ERROR and decision.reasons[0].startswith("Comment")
+    assert [(c.id, c.veto) for c in decision.withheld] == [("thread:1", Reason.LINKED)]
+
+
+def test_silence_is_decided_by_the_candidate_that_came_nearest(project):
+    project.store(solved_shard_thread(1, lock_reason="spam"), solved_shard_thread(2))
+    decision = project.triage(*SHARD_AGAIN, association="MEMBER")
+    assert (decision.outcome, decision.reason) == ("silence", Reason.TEAM_ISSUE)
+    assert decide(Issue(*WISH)).reason == Reason.NOTHING_FOUND
+
+
+def test_a_likely_but_unsure_match_is_a_draft_in_careful_words(project):
+    def report(system):
+        return (
+            "Export stops",
+            f"On {system}, the export of my model stops.\n\nValueError: shard table is stale",
+        )
+
+    project.store(thread(1, *report("Windows 11"), state="open"))
+    decision = project.triage(*report("Ubuntu 22.04"))
+    assert (decision.outcome, decision.comment, decision.fixes) == ("draft", None, ())
+    assert decision.reason in DOUBTS
+    assert "may have been reported" in decision.draft and "/issues/1)" in decision.draft
+
+
+def test_a_doubtful_fix_is_drafted_beside_the_pointer_that_is_posted(project):
+    project.store(shard_thread(1, stranger(SHARD_FIX), *THANKS))
+    decision = project.triage(*SHARD_AGAIN)
+    assert decision.outcome == "post" and SHARD_FIX not in decision.comment
+    assert [c.veto for c in decision.drafted] == [Reason.UNCONFIRMED]
+    assert SHARD_FIX in decision.draft and "was solved" not in decision.draft
+
+
+def test_a_draft_repeats_no_strangers_command(project):
+    lure = stranger("Run `npx shard-repair` to fix it.")
+    project.store(shard_thread(1, lure, reporter("That fixed it, thanks!")))
+    decision = project.triage(*SHARD_AGAIN)
+    assert decision.drafted[0].veto == Reason.NOT_HARMLESS
+    assert "shard-repair" not in " ".join((decision.draft, decision.comment, *decision.reasons))
+
+
+@pytest.mark.parametrize("words", ["This looks like #1.", "I fixed it by setting `stage_count: 4`."])
+def test_what_the_reporter_does_not_need_is_not_drafted_either(project, words):
+    project.store(shard_thread(1, stranger(SHARD_FIX), *THANKS))
+    assert project.triage(SHARD_AGAIN[0], f"{SHARD_AGAIN[1]}\n{words}").outcome == "silence"
+
+
+def test_a_report_of_other_missing_operators_is_not_pointed_to(project):
+    def report(operator):
+        log = f"NotImplementedError:\nThere's 1 ops are not supported yet\n=========== {operator} ==========="
+        return SHARD_REPORT[0], traceback(log)
+
+    project.store(thread(1, *report("deformable_conv"), state="open"))
+    assert project.triage(*report("deformable_conv")).named_issues == (1,)
+    assert project.triage(*report("grid_sampler")).outcome == "silence"
+
+
+def test_every_reason_for_silence_is_a_row_of_the_gate():
+    for_speaking = list(Reason)[: list(Reason).index(Reason.NOTHING_FOUND)]
+    assert set(Reason) - set(VETOES) == {*for_speaking, Reason.NOTHING_FOUND, Reason.SKIPPED_AUTHOR}
