@@ -14,12 +14,12 @@ LOWEST_TESTS := tests/system/lowest_bounds.py \
 	tests/knowledge/reports/test_digest_contents.py \
 	tests/knowledge/catalogue/test_own_entries.py tests/knowledge/test_settings.py \
 	tests/classifier/labels tests/knowledge/storage/test_models.py \
-	tests/knowledge/quoting/test_examples.py \
+	tests/knowledge/quoting/test_quoting.py \
 	tests/worker/repro/test_executor.py::test_the_reporters_release_and_the_latest_are_run \
 	tests/system/repro/test_runner.py::test_a_command_comes_back_as_one_comment \
 	tests/knowledge/search/test_model_files.py tests/knowledge/search/test_index.py \
 	tests/knowledge/storage/test_database.py tests/worker/queue/test_jobs.py tests/worker/test_released_schemas.py \
-	tests/bot/cli/test_data_sync.py::test_a_synced_history_answers_a_new_report \
+	tests/bot/cli/test_data.py::test_a_synced_history_answers_a_new_report \
 	tests/bot/web/test_dashboard.py tests/bot/web/test_setup.py tests/bot/web/test_sign_in.py tests/bot/web/test_webhook.py \
 	tests/system/test_first_reports.py \
 	tests/worker/test_config.py

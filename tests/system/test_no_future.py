@@ -1,22 +1,16 @@
 """Whole backtests, with search and labels learned along the way, which must see no future."""
 
 from dataclasses import replace
-import pytest
-from classifier.issue import ClosingChange, Comment, Issue
+
+from classifier.issue import Comment
 from knowledge.labels.marks import mark_labels
 from knowledge.reports.backtest_result import BM25, OURS
-from knowledge.reports.replay import Timeline, replay_issue
-from knowledge.settings import Settings
 from knowledge.storage.lessons import Lesson, save_lesson
-from knowledge.threads.past import SETTLES_AFTER_ISSUES, as_it_stood
-from knowledge.threads.releases import Release, save_comparison, save_releases
 from knowledge.triage.decide import decide
 from tests.knowledge.labels.project import labelled
 from tests.knowledge.reports.histories import (
-    FIX,
     by_number,
     day,
-    maintainer,
     opened,
     ordinary,
     replay,

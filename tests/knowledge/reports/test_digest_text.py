@@ -11,7 +11,7 @@ from knowledge.reports.scorecard import Scorecard
 from knowledge.storage.database import open_database
 from knowledge.storage.repositories import ensure_by_name
 from tests.knowledge.quoting.rendering import assert_inert
-from tests.knowledge.quoting.test_properties import assert_gives_no_order, hostile
+from tests.knowledge.quoting.test_hostile_text import assert_gives_no_order, hostile
 from tests.knowledge.reports.stories import WEEK
 
 HOME = "https://github.com/example/project"

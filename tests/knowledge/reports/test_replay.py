@@ -3,32 +3,22 @@ from dataclasses import replace
 import pytest
 
 from classifier.issue import ClosingChange, Comment, Issue
-from knowledge.labels.marks import mark_labels
-from knowledge.reports.backtest_result import BM25, OURS
 from knowledge.reports.replay import Timeline, replay_issue
 from knowledge.settings import Settings
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.threads.past import SETTLES_AFTER_ISSUES, as_it_stood
 from knowledge.threads.releases import Release, save_comparison, save_releases
 from knowledge.triage.decide import decide
-from tests.knowledge.labels.project import labelled
 from tests.knowledge.reports.histories import (
     FIX,
     by_number,
     day,
     maintainer,
-    opened,
-    ordinary,
     replay,
     shard_report,
     solved,
     stored,
 )
-
-
-
-
-
 
 
 def test_a_fix_is_offered_only_once_it_was_written(engine):
@@ -55,8 +45,6 @@ def test_lessons_and_releases_come_in_their_time(engine):
     assert "9.8.0" in outcomes[7].comment
     assert 1 in outcomes[7].cited
     assert 1 not in outcomes[9].cited
-
-
 
 
 def test_a_thread_is_seen_as_it_stood():

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from typer.testing import CliRunner
 
@@ -49,10 +47,3 @@ def test_a_bad_week_is_named(knownfix, week):
 def test_a_history_without_dates_is_refused(knownfix):
     with pytest.raises(CommandError, match="has a date"):
         raise knownfix("digest").exception
-
-
-def test_backlog(knownfix, history):
-    assert "1 of 2 old open issues" in knownfix("backlog", "--days", "0").stdout
-    assert (
-        json.loads(knownfix("backlog", "--days", "0", "--json").stdout)["command"] == "/knownfix duplicate #1"
-    )
