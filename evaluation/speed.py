@@ -37,6 +37,7 @@ from knowledge.settings import DigestSettings
 from knowledge.storage.issues import issues, load_issues
 from knowledge.storage.repositories import ensure_by_name
 from knowledge.triage.decide import decide
+from worker.actions.decisions import load_log
 
 REPOSITORY = SOURCES["tensorflow"].repository
 SIZES = (2000, 22_041, 220_000)
@@ -138,7 +139,7 @@ def digest(data: DataFolder, size: Annotated[int, typer.Option(min=1)] = 500) ->
     with TemporaryDirectory() as home:
         stored = learned(open_home(Path(home)), "example/vllm", packed)
         start = time.process_time()
-        markdown = digest_markdown(collect_digest(stored, week))
+        markdown = digest_markdown(collect_digest(stored, week, load_log))
     print(f"{len(packed)} issues: {time.process_time() - start:.1f} s of CPU, {len(markdown):,} characters")
 
 

@@ -13,6 +13,7 @@ from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
 from worker.actions.action import Action, Attempt, NotNeededError, record
 from worker.actions.comments import MAY_BE_DELETED, unexplained_deletions
+from worker.actions.decisions import load_log
 from worker.actions.log import update_action
 from worker.context import Context, refresh_settings
 from worker.github.payloads import RepositoryJson, marker
@@ -96,7 +97,7 @@ def send_digest(context: Context, job: Job) -> None:
     week = due_digest_week(repository)
     if not week:
         return
-    digest = collect_digest(context.library.history(repository), week)
+    digest = collect_digest(context.library.history(repository), week, load_log)
     if digest.is_empty:
         return
     key, shadow = f"digest:{week.name}", settings_of(repository).mode == "shadow"

@@ -13,10 +13,10 @@ from sqlalchemy import Connection
 
 from classifier.issue import Issue
 from knowledge.labels.marks import load_marks, mark_labels
-from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import load_lessons, save_lesson
 from knowledge.storage.repositories import Repository, find_by_github_id
+from worker.actions.decisions import load_decision
 from worker.answers.answering import reconsider_waiting, skip
 from worker.commands.teaching import after_edit
 from worker.context import Context

@@ -43,6 +43,7 @@ def digest(
     from knowledge.reports.digest_text import digest_markdown, digest_page
     from knowledge.settings import settings_of
     from knowledge.storage.issues import newest_opening
+    from worker.actions.decisions import load_log
     from worker.context import Context
 
     context = Context()
@@ -53,7 +54,7 @@ def digest(
         raise CommandError(f"no stored issue of {repository.name} has a date (`created_at`)")
     history = context.library.history(repository)
     found = collect_digest(
-        history, week_of(week, settings_of(repository).digest) if week else latest_week(history)
+        history, week_of(week, settings_of(repository).digest) if week else latest_week(history), load_log
     )
     if found.is_empty:
         print(

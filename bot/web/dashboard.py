@@ -6,11 +6,11 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask.typing import ResponseReturnValue
 
 from bot.web import context, repository_or_404
+from knowledge.reports.decisions import Verdict
 from knowledge.settings import settings_of
-from knowledge.storage.decisions import VERDICT, decisions, list_decisions, load_decision
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import list_repositories, lock_repository
-from knowledge.storage.verdicts import Verdict
+from worker.actions.decisions import VERDICT, decisions, list_decisions, load_decision
 from worker.actions.log import IN_TROUBLE, actions, labels_given, list_actions
 from worker.actions.performing import can_retry, dismiss_write, retry_write
 from worker.queue import jobs

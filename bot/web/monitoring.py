@@ -14,8 +14,8 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from bot.web import context, services
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import VERDICT, decisions
 from knowledge.storage.issues import issues
+from worker.actions.decisions import VERDICT, decisions
 from worker.actions.log import ANSWER_SLOT, STATUS, actions
 from worker.github.app_state import quotas_left
 from worker.queue.jobs import QUEUES, count_by_state

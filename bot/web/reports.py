@@ -12,6 +12,7 @@ from bot.web.dashboard import REPOSITORY
 from knowledge.reports.scorecard import build_scorecard
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
+from worker.actions.decisions import load_log
 from worker.analysis import ReportKind, is_report_underway, load_report, request_report
 
 routes = Blueprint("reports", __name__, url_prefix=REPOSITORY)
@@ -27,7 +28,8 @@ SELF_CONTAINED = (
 def scorecard(repository_id: int) -> str:
     repository = repository_or_404(repository_id)
     with context().engine.connect() as connection:
-        card = build_scorecard(connection, repository.id, now() - SCORECARD_PERIOD)
+        log = load_log(connection, repository.id, now() - SCORECARD_PERIOD)
+        card = build_scorecard(connection, repository.id, log)
     return render_template("scorecard.html", repository=repository, card=card, days=SCORECARD_PERIOD.days)
 
 
@@ -40,7 +42,7 @@ def digest(repository_id: int) -> str:
     repository = repository_or_404(repository_id)
     history = context().library.history(repository)
     back = min(max(request.args.get("back", 0, type=int), -1), MAX_WEEKS_BACK)
-    shown = digest_html(collect_digest(history, latest_week(history).earlier(back)))
+    shown = digest_html(collect_digest(history, latest_week(history).earlier(back), load_log))
     return render_template("digest.html", repository=repository, digest=shown, back=back)
 
 

@@ -10,13 +10,13 @@ from classifier.issue import Issue
 from knowledge.history import History
 from knowledge.reports import chores
 from knowledge.reports.clusters import EARLIER_WEEKS, Sighting, find_clusters
+from knowledge.reports.decisions import LogReader
 from knowledge.reports.digest_contents import WEEK, Count, Digest, Listed, Week, last_due_week, week_of
 from knowledge.reports.readings import Reading, read
 from knowledge.reports.scorecard import build_scorecard
 from knowledge.search.entries import load_summaries, search_entries
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import decisions, list_decisions
 from knowledge.storage.issues import issues, iter_active, load_issues, newest_opening
 from knowledge.threads.past import as_it_stood
 from knowledge.threads.team import is_spam
@@ -49,15 +49,15 @@ def latest_week(history: History) -> Week:
     return week
 
 
-def collect_digest(history: History, week: Week) -> Digest:
+def collect_digest(history: History, week: Week, read_log: LogReader) -> Digest:
     """The latest week lists what is still to do now; an earlier one, what was when it was due."""
     repository, settings = history.repository, settings_of(history.repository)
     moment = now() if now() < week.due + WEEK else week.due
     history = history.as_of(None if moment > week.due else moment)
     with history.engine.connect() as connection:
-        recent = list_decisions(connection, repository.id, decisions.c.decided_at >= week.start)
-        since = week.earlier(SCORECARD_WEEKS - 1).start
-        scorecard = build_scorecard(connection, repository.id, since, week.end)
+        log = read_log(connection, repository.id, week.earlier(SCORECARD_WEEKS - 1).start)
+        scorecard = build_scorecard(connection, repository.id, log, week.end)
+    recent = [decision for decision in log.decisions if decision.decided_at >= week.start]
     survey = _survey(history, week)
     decided = {decision.number: decision for decision in recent}
     readings = {

@@ -6,8 +6,8 @@ from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
 from knowledge.history import History
+from knowledge.reports.decisions import Decision
 from knowledge.settings import Settings
-from knowledge.storage.decisions import Decision
 from knowledge.triage.decide import decide
 
 

@@ -8,11 +8,9 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from knowledge.labels.marks import load_marks
-from knowledge.storage.decisions import Decision, decisions, list_decisions
+from knowledge.reports.decisions import UNSENT, Decision, DecisionLog
 from knowledge.storage.issues import load_issues
-from knowledge.storage.verdicts import UNSENT
 from knowledge.threads.resolution import duplicate_target
-from worker.actions.log import labels_given
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +44,10 @@ class Scorecard:
 
 
 def build_scorecard(
-    connection: Connection, repository_id: int, since: datetime | None = None, until: datetime | None = None
+    connection: Connection, repository_id: int, log: DecisionLog, until: datetime | None = None
 ) -> Scorecard:
-    """Of the decisions made from `since` and before `until`."""
-    conditions = [decisions.c.decided_at >= since] if since else []
-    conditions += [decisions.c.decided_at < until] if until else []
-    decided = list_decisions(connection, repository_id, decisions.c.intended != "skipped", *conditions)
+    """Of the log's decisions that were made before `until`."""
+    decided = [d for d in log.decisions if d.intended != "skipped" and not (until and d.decided_at >= until)]
     verdicts = Counter(decision.verdict for decision in decided)
     posted = [decision for decision in decided if decision.was_posted]
     threads = load_issues(connection, repository_id, (decision.number for decision in decided))
@@ -60,7 +56,7 @@ def build_scorecard(
         for decision in decided
         if decision.number in threads and (original := duplicate_target(threads[decision.number]))
     ]
-    given, marks = labels_given(connection, repository_id), load_marks(connection, repository_id)
+    given, marks = log.labels_given, load_marks(connection, repository_id)
     labels = [
         mark
         for d in decided

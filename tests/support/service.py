@@ -10,12 +10,13 @@ from sqlalchemy import select, true
 from bot.web.app import create_app
 from knowledge.learning import learn
 from knowledge.reports.digest_contents import last_due_week
+from knowledge.reports.scorecard import build_scorecard
 from knowledge.settings import DigestSettings
-from knowledge.storage.columns import now
-from knowledge.storage.decisions import load_decision
+from knowledge.storage.columns import LONG_AGO, now
 from knowledge.storage.issues import load_issue
 from knowledge.storage.repositories import find_by_github_id, update_repository
 from tests.support.databases import sqlite_in
+from worker.actions.decisions import load_decision, load_log
 from worker.config import Config
 from worker.context import Context
 from worker.queue import kinds
@@ -122,6 +123,10 @@ class Service:
 
     def stored(self, issue):
         return self.read(load_issue, self.repository(issue.repository).id, issue.number)
+
+    def scorecard(self, project):
+        repository_id = self.repository(project).id
+        return self.read(build_scorecard, repository_id, self.read(load_log, repository_id, LONG_AGO))
 
     def decision(self, issue):
         return self.read(load_decision, self.repository(issue.repository).id, issue.number)

@@ -9,12 +9,12 @@ import pytest
 from classifier.issue import Issue
 from knowledge.learning import learn
 from knowledge.settings import settings_of
-from knowledge.storage.decisions import list_decisions
 from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import find_by_name
 from knowledge.triage.decide import decide
 from tests.support.reports import SHARDS, traceback
 from tests.support.service import run_next_job
+from worker.actions.decisions import list_decisions
 from worker.actions.log import list_actions
 from worker.config import DATABASE_FILE, Config
 from worker.context import Context

@@ -5,12 +5,13 @@ from datetime import timedelta
 from sqlalchemy import Connection
 
 from classifier.issue import Issue
+from knowledge.reports.decisions import Decision
 from knowledge.settings import matches_any, settings_of
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import Decision, load_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import load_lessons
 from knowledge.storage.repositories import Repository
+from worker.actions.decisions import load_decision
 from worker.actions.log import LoggedAction
 
 # After this, an edit still updates our comment, but brings neither a first one nor a label.

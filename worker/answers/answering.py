@@ -10,16 +10,16 @@ from sqlalchemy import Connection
 
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
+from knowledge.reports.decisions import Decision, Intention
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import Decision, load_decision, save_decision
 from knowledge.storage.issues import changed_since, load_issue, load_issues
 from knowledge.storage.repositories import Repository, lock_repository
-from knowledge.storage.verdicts import Intention
 from knowledge.triage.decide import decide
 from knowledge.triage.result import Triage
 from worker.actions.action import Action, CommandComment, command_key, record
 from worker.actions.comments import SetComment
+from worker.actions.decisions import load_decision, save_decision
 from worker.actions.issues import AddLabels
 from worker.actions.log import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed
 from worker.actions.restraint import COMMENTS_ARE_OFF, is_stale, reason_to_stay_out
@@ -60,8 +60,8 @@ def answer(
         with suppress(GitHubError):
             refresh_labels(context, repository)
         repository = context.repository(repository.id)
-    history = context.library.history(repository)
     for _ in range(MAX_ROUNDS):
+        history = context.library.history(repository)  # afresh, since it keeps the team that it has read
         revision = context.repository(repository.id).revision
         result = decide(issue, history, settings, asked=is_wanted)
         if not verify(context, history, result):

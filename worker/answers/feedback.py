@@ -8,17 +8,11 @@ from functools import cache
 
 from sqlalchemy import Connection
 
+from knowledge.reports.decisions import Decision
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import (
-    VERDICT,
-    Decision,
-    decisions,
-    list_decisions,
-    load_decision,
-    save_decision,
-)
 from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
 from knowledge.storage.repositories import Repository, lock_repository
+from worker.actions.decisions import VERDICT, decisions, list_decisions, load_decision, save_decision
 from worker.actions.log import ANSWER_SLOT, posted_comment
 from worker.answers.answering import reconsider_waiting
 from worker.context import Context

@@ -16,6 +16,7 @@ from knowledge.triage.comment import render_similar
 from knowledge.triage.decide import decide
 from worker.actions.action import command_key, record
 from worker.actions.comments import React, SetComment, commands_since, reply_slot
+from worker.actions.decisions import load_log
 from worker.answers.answering import answer
 from worker.commands import CannotError, Request, command_comment, labelling, teaching
 from worker.commands.repro import bisect, repro
@@ -47,7 +48,7 @@ class Spec:
 
 def _digest(request: Request) -> str:
     history = request.context.library.history(request.repository)
-    return digest_markdown(collect_digest(history, week_until(now(), request.settings.digest)))
+    return digest_markdown(collect_digest(history, week_until(now(), request.settings.digest), load_log))
 
 
 def _triage(request: Request) -> str | None:

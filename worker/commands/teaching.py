@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 from classifier.issue import TEAM_ROLES, Comment
 from classifier.report import read_report
 from classifier.text.markdown import is_quote
-from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.issues import load_issue
 from knowledge.storage.lessons import Lesson, drop_lessons, load_lessons, save_lesson
 from knowledge.storage.repositories import lock_repository
@@ -16,6 +15,7 @@ from knowledge.threads.excerpt import excerpt
 from knowledge.threads.responses import is_edited_since
 from knowledge.triage.decide import decide
 from worker.actions.comments import SetComment, unexplained_deletions
+from worker.actions.decisions import load_decision, save_decision
 from worker.actions.log import ANSWER_SLOT, list_actions
 from worker.answers.answering import decision_of, reconsider_waiting
 from worker.commands import CannotError, Request, command_comment

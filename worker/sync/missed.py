@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import Connection, select
 
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import load_decision
 from knowledge.storage.issues import issues, load_issue, load_issues
 from knowledge.storage.repositories import Repository, get_repository, update_repository
 from worker.actions.comments import reply_slot
+from worker.actions.decisions import load_decision
 from worker.config import Timing
 from worker.github.api import RefusedError
 from worker.github.commands import find_commands

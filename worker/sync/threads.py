@@ -15,10 +15,10 @@ from classifier.issue_json import first_problem
 from classifier.links import repository_of
 from knowledge.labels.marks import Mark, load_marks, mark_labels
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import drop_decision
 from knowledge.storage.issues import delete_issue, issues, load_issue, load_issues
 from knowledge.storage.lessons import drop_lessons
 from knowledge.storage.repositories import lock_repository
+from worker.actions.decisions import drop_decision
 from worker.actions.log import drop_actions
 from worker.analysis import drop_reports
 from worker.github.api import PAGE_SIZE, RefusedError

@@ -7,7 +7,6 @@ from html import unescape
 import pytest
 
 from knowledge.labels.marks import load_marks
-from knowledge.reports.scorecard import build_scorecard
 from knowledge.settings import SETTINGS_PATH
 from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
@@ -72,7 +71,7 @@ def verdict(service, admin):
 
 
 def scorecard(service, project):
-    return service.read(build_scorecard, service.repository(project).id)
+    return service.scorecard(project)
 
 
 def listed(admin):

@@ -1,19 +1,20 @@
 import pytest
 
 from knowledge.reports.backlog import sweep_backlog
+from knowledge.reports.decisions import Decision
 from knowledge.reports.digest import collect_digest, latest_week
 from knowledge.reports.digest_text import digest_markdown
-from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.storage.repositories import ensure_by_name
 from tests.knowledge.reports.stories import LAYOUT_REPORT, SHARD_REPORT, WEEK, day, issue, stored
 from tests.support.reports import traceback
+from worker.actions.decisions import load_log, save_decision
 from worker.sync.threads import delete_thread
 
 
 @pytest.fixture
 def digest_of(engine, repository):
-    return lambda *issues: collect_digest(stored(engine, repository, issues), WEEK)
+    return lambda *issues: collect_digest(stored(engine, repository, issues), WEEK, load_log)
 
 
 def numbers(chores):
@@ -43,7 +44,7 @@ def test_old_threads_count_where_they_touch_the_week(any_engine):
         repository = ensure_by_name(connection, "example/project")
     closed = issue(1, -400, "Old", state="closed", closed_at=day(2))
     history = stored(any_engine, repository, [closed, crash(2, -300), crash(3, 1), crash(4, 2)])
-    digest = collect_digest(history, WEEK)
+    digest = collect_digest(history, WEEK, load_log)
     assert (digest.counts[-1].opened, digest.counts[-1].closed) == (2, 1)
     assert [cluster.is_new for cluster in digest.trends] == [False]
     assert [leftover.number for leftover in sweep_backlog(history).leftovers] == [3, 4]

@@ -1,10 +1,11 @@
 from uuid import uuid4
 
 from knowledge.labels.marks import mark_labels
+from knowledge.reports.decisions import Decision
 from knowledge.reports.scorecard import Scorecard, SuggestionScore, build_scorecard
-from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from tests.knowledge.reports.stories import day, issue
+from worker.actions.decisions import load_log, save_decision
 from worker.actions.issues import AddLabels
 from worker.actions.log import ANSWER_SLOT, add_action
 
@@ -41,7 +42,9 @@ def test_what_became_of_each_suggestion(engine, repository):
         )
         mark_labels(connection, repository.id, 1, ["a"], "applied")
         mark_labels(connection, repository.id, 1, ["b", "not ours"], "removed")
-        scorecard = build_scorecard(connection, repository.id, day(0), day(7))
+        scorecard = build_scorecard(
+            connection, repository.id, load_log(connection, repository.id, day(0)), day(7)
+        )
     assert scorecard == Scorecard(
         decided=6,
         commented=4,

@@ -8,8 +8,8 @@ from sqlalchemy import text
 
 from bot.web.monitoring import actions_by_state, decisions_by_verdict
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import load_decision, save_decision
 from knowledge.storage.repositories import ensure_by_name
+from worker.actions.decisions import load_decision, save_decision
 from worker.actions.log import ANSWER_SLOT, add_action
 from worker.queue.jobs import enqueue
 from worker.queue.kinds import ACTION

@@ -7,10 +7,10 @@ import pytest
 
 from knowledge.settings import SETTINGS_PATH
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import save_decision
 from knowledge.storage.repositories import update_repository
 from tests.knowledge.labels.project import trust_rules
 from tests.support.reports import ANSWERED, SHARDS, SYNC_NORM, UNKNOWN, WISH, traceback
+from worker.actions.decisions import save_decision
 from worker.actions.log import actions
 from worker.queue import kinds
 

@@ -1,4 +1,3 @@
-from knowledge.reports.scorecard import build_scorecard
 from tests.support.reports import ANSWERED
 from worker.queue import kinds
 
@@ -13,7 +12,7 @@ def test_only_the_reporters_and_the_teams_reactions_count(service, project, answ
     answered.bot_comments[0].react("+1", by="reporter")
     answered.bot_comments[0].react("-1", by="stranger")
     service.request(kinds.FEEDBACK, project)
-    card = service.read(build_scorecard, service.repository(project).id)
+    card = service.scorecard(project)
     assert (card.commented, card.approved, card.rejected) == (1, 1, 0)
 
 

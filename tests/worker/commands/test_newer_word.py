@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import save_decision
 from tests.support.reports import ANSWERED, SYNC_NORM, UNKNOWN, WISH, traceback
 from tests.worker.actions.test_performing import work_with_retries
 from tests.worker.answers.test_feedback import is_still_offered
+from worker.actions.decisions import save_decision
 from worker.queue import kinds
 
 LABEL = "needs: info"

@@ -6,11 +6,12 @@ from datetime import timedelta
 import pytest
 
 from knowledge.docs.table import stored_versions
+from knowledge.reports.decisions import Decision
 from knowledge.storage.columns import now
-from knowledge.storage.decisions import Decision, save_decision
 from knowledge.storage.issues import save_issues
 from knowledge.threads.releases import load_releases
 from tests.worker.sync.test_rounds import GUIDE
+from worker.actions.decisions import save_decision
 from worker.queue.kinds import TRIAGE
 from worker.sync.audit import AUDIT_EVERY
 from worker.sync.source import RESERVE
