@@ -1,6 +1,7 @@
-"""Deciding on a stored issue, and logging the comment and labels that follow."""
+"""Deciding on a stored issue, checking what the answer rests on, and logging its comment and labels."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -10,11 +11,13 @@ from sqlalchemy import Connection
 
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
+from knowledge.history import History
 from knowledge.reports.decisions import Decision, Intention
 from knowledge.settings import Settings, settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import changed_since, load_issue, load_issues
 from knowledge.storage.repositories import Repository, lock_repository
+from knowledge.threads.members import checked_since, load_members, save_member
 from knowledge.triage.decide import decide
 from knowledge.triage.result import Triage
 from worker.actions.action import Action, CommandComment, command_key, record
@@ -23,11 +26,14 @@ from worker.actions.decisions import load_decision, save_decision
 from worker.actions.issues import AddLabels
 from worker.actions.log import ANSWER_SLOT, LoggedAction, actions, list_actions, writes_addressed
 from worker.actions.restraint import COMMENTS_ARE_OFF, is_stale, reason_to_stay_out
-from worker.answers.verifying import verify
 from worker.context import Context, refresh_labels, refresh_settings
 from worker.github.api import GitHubError
+from worker.github.repository import Access
 from worker.queue.jobs import Job
-from worker.queue.kinds import request_triage
+from worker.queue.kinds import INDEX, request_job, request_triage
+from worker.sync.releases import compare_with_releases
+from worker.sync.source import Source
+from worker.sync.threads import reread_threads
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +42,10 @@ COMMENTS_PER_HOUR = 10
 WRITES_PER_HOUR = 30
 # News from GitHub can lead to another thread, which must be verified in turn.
 MAX_ROUNDS = 3
+
+MAX_THREADS = 3
+MAX_PEOPLE = 8
+RIGHTS_HOLD_FOR = timedelta(days=7)
 
 
 def triage_issue(context: Context, job: Job) -> None:
@@ -47,7 +57,7 @@ def triage_issue(context: Context, job: Job) -> None:
 def answer(
     context: Context, repository: Repository, number: int, command: CommandComment | None = None
 ) -> Decision | None:
-    """A maintainer's command outranks shadow mode, skip lists and limits."""
+    """Decide on an issue and log the writes. A command outranks shadow mode, skip lists and limits."""
     settings, asked = settings_of(repository), command is not None
     with context.engine.begin() as connection:
         issue = load_issue(connection, repository.id, number)
@@ -64,7 +74,7 @@ def answer(
         history = context.library.history(repository)  # afresh, since it keeps the team that it has read
         revision = context.repository(repository.id).revision
         result = decide(issue, history, settings, asked=is_wanted)
-        if not verify(context, history, result):
+        if not _verify(context, history, result):
             break
 
     with context.engine.begin() as connection:
@@ -122,10 +132,6 @@ def decision_of(issue: Issue, result: Triage, intended: Intention) -> Decision:
         draft=result.draft,
         regression=result.regression,
     )
-
-
-def _last_body(versions: list[LoggedAction]) -> str | None:
-    return SetComment.model_validate_json(versions[-1].payload).body if versions else None
 
 
 def reconsider_waiting(connection: Connection, repository: Repository) -> None:
@@ -234,3 +240,65 @@ class _Case:
         action = action.model_copy(update={"command": self.command})
         addressee = None if self.asked else self.issue.author or ""
         record(connection, self.repository, key, action, shadow=self.shadow, addressee=addressee)
+
+
+def _last_body(versions: list[LoggedAction]) -> str | None:
+    return SetComment.model_validate_json(versions[-1].payload).body if versions else None
+
+
+def _verify(context: Context, history: History, result: Triage) -> bool:
+    """
+    Ask GitHub about the few threads that the answer may rest on; return whether it had news.
+
+    An answer can do without it, so GitHub's failures are ignored.
+    """
+    quoted = [fix.earlier for fix in result.fixes if fix.earlier]
+    # An answer may be withheld only because its author seems to be a stranger.
+    drafted = (candidate.earlier for candidate in result.drafted if candidate.earlier)
+    near = [*result.cited, *drafted, *(hit for hit in result.similar if hit.match.same_failure)]
+    numbers = list(dict.fromkeys(issue.number for issue in near if not issue.sibling))[:MAX_THREADS]
+    repository, has_news = history.repository, False
+    with suppress(GitHubError):
+        has_news |= _reread(context, repository, [thread.number for thread in quoted if not thread.sibling])
+        for sibling in history.siblings([thread.sibling for thread in quoted if thread.sibling]):
+            theirs = [thread.number for thread in quoted if thread.sibling == sibling.repository.name]
+            has_news |= _reread(context, sibling.repository, theirs)
+    with suppress(GitHubError):
+        has_news |= _found_members(context, history, numbers)
+    changes = [thread.closed_by for thread in history.threads(numbers).values() if thread.closed_by]
+    return (
+        compare_with_releases(context.engine, repository.id, context.github(repository), changes) or has_news
+    )
+
+
+def _reread(context: Context, repository: Repository, numbers: Sequence[int]) -> bool:
+    """Read the threads again, since no webhook tells of a comment that was hidden as spam."""
+    if not numbers:
+        return False
+    source = Source(context.engine, repository, context.github(repository), context.app.login)
+    if has_changed := reread_threads(source, numbers):
+        with context.engine.begin() as connection:
+            request_job(connection, INDEX, repository.id)
+    return has_changed
+
+
+def _found_members(context: Context, history: History, numbers: Sequence[int]) -> bool:
+    """Ask for the rights of seeming strangers, who may be private members; return whether any changed."""
+    repository, team = history.repository, history.team()
+    with context.engine.connect() as connection:
+        checked = checked_since(connection, repository.id, now() - RIGHTS_HOLD_FOR)
+        members = load_members(connection, repository.id)
+    unsure = dict.fromkeys(
+        comment.author
+        for thread in history.threads(numbers).values()
+        for comment in thread.comments
+        if comment.author and comment.author not in checked and comment.author != thread.author
+        if not comment.is_bot and (comment.author in members or not team.vouches_for(comment, thread))
+    )
+    has_news = False
+    for login in list(unsure)[:MAX_PEOPLE]:
+        has_rights = context.github(repository).access(login) >= Access.TRIAGE
+        with context.engine.begin() as connection:
+            save_member(connection, repository.id, login, has_rights)
+        has_news |= has_rights != (login in members)
+    return has_news
