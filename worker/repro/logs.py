@@ -68,7 +68,7 @@ def log_tail(log: str, error: Cause | None, *, lines: int, characters: int) -> s
 
 def opening_pattern(cause: Cause) -> str:
     """How its message starts, whatever the numbers and paths. A word or two need the type before them."""
-    name, message = _split(cause)
+    name, message = cause.type_and_message
     words = message.split()[:_OPENING_WORDS]
     if name and len(_WORD.findall(" ".join(word for word in words if not _PATH.match(word)))) < _FEWEST_WORDS:
         words.insert(0, f"{name.rpartition('.')[2]}:")
@@ -80,7 +80,7 @@ def opening_pattern(cause: Cause) -> str:
 
 def find_printed(cause: Cause, log: str) -> Iterator[tuple[str, str]]:
     """Each line that holds the cause's message, under any label or none, with the message as it is there."""
-    name, message = _split(cause)
+    name, message = cause.type_and_message
     known = {cause.gist, _gist(name, message)}
     for found in islice(re.finditer(opening_pattern(cause), log), _MOST_LINES if message else 0):
         printed = log[found.start() : found.start() + MESSAGE_LIMIT]
@@ -139,11 +139,6 @@ def _merged(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         else:
             merged.append((start, end))
     return merged
-
-
-def _split(cause: Cause) -> tuple[str, str]:
-    name, _, message = cause.headline.partition(": ")
-    return (name, message) if cause.is_typed else ("", cause.headline)
 
 
 def _gist(name: str, message: str) -> str:

@@ -49,6 +49,11 @@ class Cause(_Message):
     place: Line = ""  # the file that raised it, if there are frames
     is_typed: bool = False
 
+    @property
+    def type_and_message(self) -> tuple[str, str]:
+        name, _, message = self.headline.partition(": ")
+        return (name, message) if self.is_typed else ("", self.headline)
+
 
 class Platform(_Message):
     """The reporter's, as far as the report tells."""

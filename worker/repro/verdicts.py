@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 
 from classifier.facts import Failure
 from classifier.failures import find_failures
+from classifier.failures.comparing import same_error
 from classifier.failures.text import MESSAGE_LIMIT
 from classifier.text.secrets import mask_secrets
 from classifier.text.unwrap import unwrap
@@ -22,14 +23,11 @@ from worker.repro.messages import (
 )
 from worker.repro.sandbox import Outcome
 
-_LABEL = re.compile(r"^[\w.]+: ")
 # A traceback that is chained to the one before stays with it.
 _PASSAGE = re.compile(rf"{re.escape(GAP)}|(?<!exception:\n\n)(?<!occurred:\n\n)^(?=Traceback \(most)", re.M)
 _MOST_PASSAGES = 100
-_FILE_NAME = re.compile(r"""[/\\'"]([^/\\'"\s;]+)(?![^'"\s;])""")
 
 _NO_GPU = "it needs a GPU that this run did not have"
-_NO_FILE = "a file is missing"
 _LIMITS = {
     "memory": "it used more memory than the runner allows",
     "processes": "it started more processes than the runner allows",
@@ -56,7 +54,7 @@ _OBSTACLES = {
         r"ModuleNotFoundError|No module named|PackageNotFoundError|cannot open shared object file"
         r"|: command not found|^ImportError: (?s:.*)(?:pip install|not (?:installed|found in your env))"
     ),
-    _NO_FILE: (
+    "a file is missing": (
         r"FileNotFoundError|No such file or directory|^OSError: (?s:.*)(?:does not exist|not found|No file)"
         r"|Repo id must be in the form|Incorrect path_or_model_id"
     ),
@@ -93,15 +91,13 @@ def cause_of(failure: Failure) -> Cause:
 
 
 def same_cause(one: Cause, other: Cause) -> bool:
-    if _miss_other_files(one.headline, other.headline):
-        return False
-    if one.fingerprint == other.fingerprint:
-        return True
-    if not (one.is_typed and other.is_typed) and _LABEL.sub("", one.headline) == _LABEL.sub(
-        "", other.headline
-    ):
-        return True  # a message that was pasted or printed without its type
-    return one.gist == other.gist and not (one.place and other.place and one.place != other.place)
+    """The same error. "Reproduced" claims more: two exceptions must also agree in type and in place."""
+    here, there = _as_failure(one), _as_failure(other)
+    if here.type and there.type and one.fingerprint != other.fingerprint:
+        is_raised_elsewhere = one.place and other.place and one.place != other.place
+        if is_raised_elsewhere or here.type.rpartition(".")[2] != there.type.rpartition(".")[2]:
+            return False
+    return same_error(here, there)
 
 
 def judge(outcome: Outcome, order: Order) -> Run:
@@ -188,11 +184,8 @@ def _printed(reported: Cause | None, log: str, raised: list[Failure]) -> list[Fa
         return []
     judged = {failure.headline for failure in raised}
     found = (message for line, message in find_printed(reported, log) if line not in judged)
-    return [
-        Failure(None, message, reported.fingerprint)
-        for message in dict.fromkeys(found)
-        if not _miss_other_files(reported.headline, message)
-    ]
+    printed = (Failure(None, message, reported.gist) for message in dict.fromkeys(found))
+    return [failure for failure in printed if same_error(failure, _as_failure(reported))]
 
 
 def _root_cause(log: str) -> Failure | None:
@@ -203,12 +196,9 @@ def _words(failure: Failure) -> str:
     return ": ".join(filter(None, (failure.type, failure.message)))
 
 
-def _miss_other_files(*headlines: str) -> bool:
-    """A fingerprint leaves paths out, and nearly every script misses some file of the reporter's."""
-    ours, theirs = (
-        set(_FILE_NAME.findall(line)) if _obstacle_in_error(line) == _NO_FILE else set() for line in headlines
-    )
-    return bool(ours and theirs) and ours.isdisjoint(theirs)
+def _as_failure(cause: Cause) -> Failure:
+    name, message = cause.type_and_message
+    return Failure(name or None, message, cause.gist)
 
 
 def _crash_notice(status: int) -> str:
