@@ -8,7 +8,7 @@ from alembic.config import Config
 from sqlalchemy import create_engine, select, text
 
 from knowledge.storage.database import MIGRATIONS, open_database
-from knowledge.storage.decisions import load_decision
+from worker.actions.decisions import load_decision
 from worker.queue import jobs
 
 REGRESSION = "Possible regression. Issue 1 was fixed in 2.4.1, and the reporter runs 2.5.0."
