@@ -1,16 +1,19 @@
 """Errors that several people report: new, rising, or frequent and without a fix."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from classifier.failures.comparing import same_error
+
+from classifier.facts import Failure
 from knowledge.history import History
 from knowledge.reports.digest_contents import Cluster, Listed, Week
-from knowledge.reports.readings import Reading
-from knowledge.search.entries import Summary
+from knowledge.search.entries import load_summaries, search_entries
+from knowledge.storage.issues import load_issues
 from knowledge.threads.resolution import resolve
+from knowledge.threads.team import is_spam
 
 EARLIER_WEEKS = 4
 LEAST_REPORTERS = 2
@@ -20,32 +23,30 @@ FREQUENT_REPORTERS = 3
 _MAX_SHARED = 4
 # Shared by most reports of anything.
 _TELLS_LITTLE = ("os", "python")
-_QUOTED_FILE = re.compile(r"""[/\\]([\w.-]+)['"]""")
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """A report of an error."""
-
+class _ErrorReport:
     issue: Listed
     author: str
     opened_at: datetime
-    summary: Summary
+    error: Failure
+    environment: Mapping[str, str]
 
 
 def find_clusters(
-    sightings: Iterable[Sighting], readings: Mapping[int, Reading], history: History, week: Week
+    history: History, week: Week, fingerprints: Collection[str], answered: Collection[int]
 ) -> tuple[tuple[Cluster, ...], tuple[Cluster, ...]]:
-    """Those that are new or rising, and other frequent ones without a fix; the most reported first."""
-    by_error: defaultdict[tuple[str | None, str], list[Sighting]] = defaultdict(list)
-    for sighting in sorted(sightings, key=lambda sighting: sighting.opened_at, reverse=True):
-        by_error[_error(sighting.summary)].append(sighting)
+    """Of the week's errors, those that are new or rising, and other frequent ones without a fix.
+
+    The most reported come first. `answered` are the issues for which triage has a fix.
+    """
     trends, unfixed = [], []
-    for reports in by_error.values():
+    for reports in _by_error(_load_reports(history, week, fingerprints), week):
         current = _since(reports, week)
         recent = _since(reports, week.earlier(EARLIER_WEEKS))
         frequent = _since(reports, week.earlier(FREQUENT_WEEKS - 1))
-        if not current or _reporters(reports) < LEAST_REPORTERS:
+        if _reporters(reports) < LEAST_REPORTERS:
             continue
         is_new = len(recent) == len(reports)
         usual = (len(recent) - len(current)) / EARLIER_WEEKS
@@ -54,11 +55,11 @@ def find_clusters(
             continue
         shown = recent if is_trend else frequent
         cluster = Cluster(
-            headline=reports[0].summary.headline or "",
+            headline=reports[0].error.message,
             issues=tuple(report.issue for report in shown),
             this_week=len(current),
             is_new=is_new,
-            has_fix=_has_fix([report.issue.number for report in reports], readings, history),
+            has_fix=_has_fix([report.issue.number for report in reports], answered, history),
             shared=tuple(_shared(shown))[:_MAX_SHARED],
         )
         if is_trend:
@@ -70,25 +71,44 @@ def find_clusters(
     return tuple(trends), tuple(unfixed)
 
 
-def _error(summary: Summary) -> tuple[str | None, str]:
-    """A fingerprint ignores paths, but two different missing files are two faults."""
-    file = _QUOTED_FILE.search(summary.headline or "")
-    return summary.fingerprint, file[1] if file else ""
+def _load_reports(history: History, week: Week, fingerprints: Collection[str]) -> Iterator[_ErrorReport]:
+    """Every report of these errors up to the week's end, but for bots' and what is known as spam today."""
+    repository = history.repository
+    with history.engine.connect() as connection:
+        summaries = load_summaries(connection, repository.id, search_entries.c.fingerprint.in_(fingerprints))
+        threads = load_issues(connection, repository.id, summaries)
+    for number, issue in threads.items():
+        opened_at, summary = issue.created_at, summaries[number]
+        if opened_at and opened_at < week.end and not (issue.is_bot or is_spam(issue, history.team())):
+            error = Failure(None, summary.headline or "", summary.fingerprint or "")
+            listed = Listed.of(issue, repository)
+            yield _ErrorReport(listed, issue.author or "", opened_at, error, summary.environment)
 
 
-def _since(reports: Sequence[Sighting], week: Week) -> list[Sighting]:
+def _by_error(reports: Iterable[_ErrorReport], week: Week) -> list[list[_ErrorReport]]:
+    """For each error of the week, the reports that show the same one as its newest does, the newest first."""
+    groups: defaultdict[str, list[list[_ErrorReport]]] = defaultdict(list)
+    for report in sorted(reports, key=lambda report: report.opened_at, reverse=True):
+        alike = groups[report.error.fingerprint]
+        if group := next((group for group in alike if same_error(group[0].error, report.error)), None):
+            group.append(report)
+        elif week.holds(report.opened_at):
+            alike.append([report])
+    return [group for alike in groups.values() for group in alike]
+
+
+def _since(reports: Sequence[_ErrorReport], week: Week) -> list[_ErrorReport]:
     return [report for report in reports if report.opened_at >= week.start]
 
 
-def _reporters(reports: Sequence[Sighting]) -> int:
+def _reporters(reports: Sequence[_ErrorReport]) -> int:
     """One person who files five times is no trend."""
     return len({report.author or report.issue.number for report in reports})
 
 
-def _has_fix(numbers: Sequence[int], readings: Mapping[int, Reading], history: History) -> bool:
-    if any(readings[number].has_fix for number in numbers if number in readings):
-        return True
-    if {lesson.number for lesson in history.lessons("answer")}.intersection(numbers):
+def _has_fix(numbers: Sequence[int], answered: Collection[int], history: History) -> bool:
+    """Whether triage, a maintainer's lesson, a closing change or a quotable comment answers any of them."""
+    if not {*answered, *(lesson.number for lesson in history.lessons("answer"))}.isdisjoint(numbers):
         return True
     team = history.team()
     return any(
@@ -97,9 +117,9 @@ def _has_fix(numbers: Sequence[int], readings: Mapping[int, Reading], history: H
     )
 
 
-def _shared(reports: Sequence[Sighting]) -> Iterator[tuple[str, str, int]]:
+def _shared(reports: Sequence[_ErrorReport]) -> Iterator[tuple[str, str, int]]:
     """Facts on which more than half of the reports agree, the GPU first."""
-    stated = Counter(fact for report in reports for fact in report.summary.environment.items())
+    stated = Counter(fact for report in reports for fact in report.environment.items())
     common = [(fact, count) for fact, count in stated.most_common() if 2 * count > len(reports)]
     implied = (
         ("accelerator", "gpu_arch") if any(name == "gpu" for (name, _), _ in common) else ("accelerator",)

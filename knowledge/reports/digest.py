@@ -1,45 +1,49 @@
-"""Gathering one week's digest from a repository's stored history."""
+"""Collecting one week's to-do list for maintainers from a repository's stored history."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from classifier.facts import Report
 from classifier.issue import Issue
+from classifier.report import read_report
 from knowledge.history import History
-from knowledge.reports import chores
-from knowledge.reports.clusters import EARLIER_WEEKS, Sighting, find_clusters
-from knowledge.reports.decisions import LogReader
-from knowledge.reports.digest_contents import WEEK, Count, Digest, Listed, Week, last_due_week, week_of
-from knowledge.reports.readings import Reading, read
+from knowledge.reports.clusters import EARLIER_WEEKS, find_clusters
+from knowledge.reports.decisions import Decision, LogReader
+from knowledge.reports.digest_contents import (
+    WEEK,
+    Count,
+    Digest,
+    Duplicate,
+    Listed,
+    Proposal,
+    Suspect,
+    Unanswered,
+    Waiting,
+    Week,
+    last_due_week,
+    week_of,
+)
 from knowledge.reports.scorecard import build_scorecard
-from knowledge.search.entries import load_summaries, search_entries
+from knowledge.search.entries import load_summaries
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
-from knowledge.storage.issues import issues, iter_active, load_issues, newest_opening
+from knowledge.storage.issues import issues, iter_active, newest_opening
+from knowledge.threads.comments import parse_comments
+from knowledge.threads.cues import Cue
 from knowledge.threads.past import as_it_stood
+from knowledge.threads.resolution import resolve
 from knowledge.threads.team import is_spam
+from knowledge.triage.decide import decide
 
 CHART_WEEKS = 8
 SCORECARD_WEEKS = 4
 _COUNTED = ("opened", "with_error", "closed")
 
 
-@dataclass(slots=True)
-class _Survey:
-    """What the threads that were active in the charted weeks yield."""
-
-    opened: list[Issue] = field(default_factory=list)
-    left_open: list[Issue] = field(default_factory=list)  # from the weeks just before
-    discussed: list[Issue] = field(default_factory=list)
-    fingerprints: set[str] = field(default_factory=set)  # of the week's errors
-    tallies: Counter[tuple[str, int]] = field(default_factory=Counter)  # by how many weeks back
-    has_comments: bool = False
-
-
 def latest_week(history: History) -> Week:
-    """The last that was due; for a history that is no longer kept current, its last."""
+    """The last that was due; for a history that is not kept current, its last."""
     settings = settings_of(history.repository).digest
     week = last_due_week(now(), settings)
     with history.engine.connect() as connection:
@@ -51,45 +55,40 @@ def latest_week(history: History) -> Week:
 
 def collect_digest(history: History, week: Week, read_log: LogReader) -> Digest:
     """The latest week lists what is still to do now; an earlier one, what was when it was due."""
-    repository, settings = history.repository, settings_of(history.repository)
+    repository = history.repository
     moment = now() if now() < week.due + WEEK else week.due
     history = history.as_of(None if moment > week.due else moment)
     with history.engine.connect() as connection:
         log = read_log(connection, repository.id, week.earlier(SCORECARD_WEEKS - 1).start)
         scorecard = build_scorecard(connection, repository.id, log, week.end)
-    recent = [decision for decision in log.decisions if decision.decided_at >= week.start]
-    survey = _survey(history, week)
-    decided = {decision.number: decision for decision in recent}
-    readings = {
-        number: read(issue, decided.get(number), history, settings)
-        for issue in survey.opened
-        if (number := issue.number)
-    }
-    still_open = [reading for reading in readings.values() if reading.issue.state == "open"]
-    trends, unfixed = find_clusters(_sightings(history, week, survey.fingerprints), readings, history, week)
-    regressions = tuple(chores.regressions(still_open, history))
+    activity = _read_activity(history, week)
+    decided: dict[int | None, Decision] = {d.number: d for d in log.decisions if d.decided_at >= week.start}
+    triaged = [_triaged(issue, decided.get(issue.number), history) for issue in activity.opened]
+    answered = {one.issue.number or 0 for one in triaged if one.has_fix}
+    trends, unfixed = find_clusters(history, week, activity.fingerprints, answered)
+
+    still_open = [one for one in triaged if one.issue.state == "open"]
+    regressions = tuple(_regressions(still_open, history))
     suspects = {suspect.issue.number for suspect in regressions}
-    duplicates = tuple(d for d in chores.duplicates(still_open, history) if d.issue.number not in suspects)
+    duplicates = tuple(d for d in _duplicates(still_open, history) if d.issue.number not in suspects)
     # Without comments, every older issue would look neglected.
-    has_comments = survey.has_comments or bool(repository.synced_at)
-    older = [Reading(issue, Report()) for issue in reversed(survey.left_open) if has_comments]
-    waiting = tuple(chores.waiting([*still_open, *older], history, moment))
-    listed = (
-        suspects | {chore.issue.number for chore in duplicates} | {chore.issue.number for chore in waiting}
-    )
-    unanswered = chores.unanswered([*still_open, *older], history, moment)
+    has_comments = activity.has_comments or bool(repository.synced_at)
+    still_open += [_Triaged(issue, Report()) for issue in reversed(activity.left_open) if has_comments]
+    waiting = tuple(_waiting(still_open, history, moment))
+    listed = suspects | {pair.issue.number for pair in duplicates} | {one.issue.number for one in waiting}
+    unanswered = _unanswered([one for one in still_open if one.issue.number not in listed], history, moment)
     return Digest(
         repository,
         week,
         trends,
         regressions,
-        tuple(sorted((u for u in unanswered if u.issue.number not in listed), key=lambda u: not u.error)),
+        tuple(sorted(unanswered, key=lambda chore: not chore.error)),
         duplicates,
         waiting,
         unfixed,
-        tuple(sorted(chores.proposals(survey.discussed, history), key=lambda proposal: -proposal.helped)),
+        tuple(sorted(_proposals(activity.discussed, history), key=lambda proposal: -proposal.helped)),
         tuple(
-            Count(week.earlier(back).start.date(), *(survey.tallies[what, back] for what in _COUNTED))
+            Count(week.earlier(back).start.date(), *(activity.counts[what, back] for what in _COUNTED))
             for back in reversed(range(CHART_WEEKS))
         ),
         scorecard,
@@ -97,46 +96,133 @@ def collect_digest(history: History, week: Week, read_log: LogReader) -> Digest:
     )
 
 
-def _survey(history: History, week: Week) -> _Survey:
-    survey, start, team = _Survey(), week.earlier(CHART_WEEKS - 1).start, history.team()
+@dataclass(slots=True)
+class _Activity:
+    """What happened in the charted weeks."""
+
+    opened: list[Issue] = field(default_factory=list)  # in the digest's own week
+    left_open: list[Issue] = field(default_factory=list)  # from the weeks just before
+    discussed: list[Issue] = field(default_factory=list)
+    fingerprints: set[str] = field(default_factory=set)  # of the week's errors
+    counts: Counter[tuple[str, int]] = field(default_factory=Counter)  # by how many weeks back
+    has_comments: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Triaged:
+    """An issue, and what the bot made or would make of it."""
+
+    issue: Issue
+    report: Report
+    has_fix: bool = False
+    named_issues: tuple[int, ...] = ()
+    missing: tuple[str, ...] = ()
+    regression: str | None = None
+    draft: str | None = None
+
+
+def _read_activity(history: History, week: Week) -> _Activity:
+    """Bots' issues are left out, and so is what is known as spam today."""
+    activity, start = _Activity(), week.earlier(CHART_WEEKS - 1).start
     with history.engine.connect() as connection:
         charted = (issues.c.created_at >= start, issues.c.created_at < week.end)
         summaries = load_summaries(connection, history.repository.id, *charted)
         for stored in iter_active(connection, history.repository.id, start, week.end):
-            if stored.is_bot or not stored.created_at or is_spam(stored, team):
+            if stored.is_bot or not stored.created_at or is_spam(stored, history.team()):
                 continue
             issue = as_it_stood(stored, history.cutoff) if history.cutoff else stored
-            survey.has_comments |= bool(stored.comments)
-            survey.tallies["opened", _weeks_back(stored.created_at, week)] += 1
+            back = _weeks_back(stored.created_at, week)
+            activity.has_comments |= bool(stored.comments)
+            activity.counts["opened", back] += 1
             if issue.state == "closed" and issue.closed_at:
-                survey.tallies["closed", _weeks_back(issue.closed_at, week)] += 1
+                activity.counts["closed", _weeks_back(issue.closed_at, week)] += 1
             if (summary := summaries.get(issue.number or 0)) and summary.fingerprint:
-                survey.tallies["with_error", _weeks_back(stored.created_at, week)] += 1
+                activity.counts["with_error", back] += 1
                 if week.holds(issue.created_at):
-                    survey.fingerprints.add(summary.fingerprint)
+                    activity.fingerprints.add(summary.fingerprint)
             if week.holds(issue.created_at):
-                survey.opened.append(issue)
-            elif issue.state == "open" and _weeks_back(stored.created_at, week) <= EARLIER_WEEKS:
-                survey.left_open.append(issue)
+                activity.opened.append(issue)
+            elif issue.state == "open" and back <= EARLIER_WEEKS:
+                activity.left_open.append(issue)
             if any(week.holds(comment.created_at) for comment in issue.comments):
-                survey.discussed.append(issue)
-    return survey
+                activity.discussed.append(issue)
+    return activity
 
 
-def _sightings(history: History, week: Week, fingerprints: set[str]) -> Iterator[Sighting]:
-    """Every report of these errors, however old."""
-    with history.engine.connect() as connection:
-        summaries = load_summaries(
-            connection, history.repository.id, search_entries.c.fingerprint.in_(fingerprints)
+def _triaged(issue: Issue, logged: Decision | None, history: History) -> _Triaged:
+    """From the logged decision, which spares a triage; an imported history has none."""
+    if logged is None:
+        new = decide(issue, history, settings_of(history.repository), asked=True)
+        return _Triaged(
+            issue, new.report, bool(new.fixes), new.named_issues, new.missing, new.regression, new.draft
         )
-        # As they are today: what has since turned out to be spam stays out.
-        threads = load_issues(connection, history.repository.id, summaries)
+    report = read_report(issue, history.repository.name)
+    if logged.intended == "withdrawn":
+        return _Triaged(issue, report)
+    # A thread is suggested whether or not it holds a fix.
+    has_fix = any(not name.startswith(("thread:", "ask:")) for name in logged.suggestions)
+    return _Triaged(
+        issue, report, has_fix, logged.named_issues, logged.missing, logged.regression, logged.draft
+    )
+
+
+def _regressions(triaged: Iterable[_Triaged], history: History) -> Iterator[Suspect]:
+    """The reporter names a last good version or a pull request, or should have the fix already."""
+    for one in triaged:
+        listed, claim = Listed.of(one.issue, history.repository), one.report.regression
+        if claim and (claim.last_good or claim.pull_request):
+            yield Suspect(listed, claim.last_good, claim.pull_request, one.regression)
+        elif one.regression:
+            yield Suspect(listed, regression=one.regression)
+
+
+def _duplicates(triaged: Iterable[_Triaged], history: History) -> Iterator[Duplicate]:
+    """Each issue with the first earlier one that the bot's comment names, unless a person has reopened it."""
+    for one in triaged:
+        named = one.named_issues[:1] if one.issue.state_reason != "reopened" else ()
+        for original in history.threads(named).values():
+            yield Duplicate(*(Listed.of(issue, history.repository) for issue in (one.issue, original)))
+
+
+def _waiting(triaged: Iterable[_Triaged], history: History, moment: datetime) -> Iterator[Waiting]:
+    """Issues that wait for the answer to a maintainer's request, or for the fact that decides on a fix."""
+    for one in triaged:
+        comments, listed = parse_comments(one.issue, history.team()), Listed.of(one.issue, history.repository)
+        if comments and comments[-1].role == "team" and comments[-1].says(Cue.REQUESTS):
+            yield Waiting(listed, (), _days(comments[-1].raw.created_at, moment))
+        elif one.missing and all(comment.role != "team" for comment in comments):
+            yield Waiting(listed, one.missing, _days(one.issue.created_at, moment))
+
+
+def _unanswered(triaged: Iterable[_Triaged], history: History, moment: datetime) -> Iterator[Unanswered]:
+    """Outsiders' issues with no word from the team, and no advice or cause from another user."""
     team = history.team()
-    for number, issue in threads.items():
-        if issue.created_at and issue.created_at < week.end and not (issue.is_bot or is_spam(issue, team)):
-            listed = Listed.of(issue, history.repository)
-            yield Sighting(listed, issue.author or "", issue.created_at, summaries[number])
+    for one in triaged:
+        issue, error = one.issue, one.report.error_hit
+        is_answered = any(
+            comment.role == "team" or (comment.role == "stranger" and comment.says(Cue.ADVICE | Cue.CAUSE))
+            for comment in parse_comments(issue, team)
+        )
+        if not (is_answered or team.includes(issue, issue)):
+            listed, days = Listed.of(issue, history.repository), _days(issue.created_at, moment)
+            yield Unanswered(listed, days, error.headline if error else None, bool(one.draft))
+
+
+def _proposals(threads: Iterable[Issue], history: History) -> Iterator[Proposal]:
+    """Strangers' fixes that helped other users, on threads whose answer no maintainer has marked."""
+    taught = {lesson.number for lesson in history.lessons("answer")}
+    for issue in threads:
+        fix = resolve(issue, history.team())
+        # The digest is public, so a fix without a harmless excerpt is not even pointed to.
+        if fix and fix.proposed and fix.excerpt and fix.helped and issue.number not in taught:
+            listed, comment = Listed.of(issue, history.repository), issue.comments[fix.comment_index]
+            url = f"{listed.url}#issuecomment-{comment.id}" if comment.id else comment.url
+            yield Proposal(listed, url, fix.excerpt, fix.helped)
 
 
 def _weeks_back(moment: datetime, week: Week) -> int:
     return -((moment.astimezone(week.start.tzinfo) - week.start) // WEEK)
+
+
+def _days(since: datetime | None, moment: datetime) -> int:
+    return (moment - (since or moment)).days

@@ -1,4 +1,4 @@
-"""What a digest holds. Texts are still their authors': they need quoting."""
+"""What a digest holds, and which week it covers. Texts are still their authors': they need quoting."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -59,6 +59,8 @@ def week_until(moment: datetime, settings: DigestSettings) -> Week:
 
 @dataclass(frozen=True, slots=True)
 class Listed:
+    """An issue as the digest names it."""
+
     number: int
     title: str
     url: str
@@ -87,7 +89,7 @@ class Suspect:
     issue: Listed
     last_good: str | None = None
     pull_request: int | None = None
-    note: str | None = None
+    regression: str | None = None  # which earlier fix the reporter should have
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +97,7 @@ class Unanswered:
     issue: Listed
     days: int
     error: str | None
+    has_draft: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +125,8 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Count:
+    """One row of the chart: a week's issues."""
+
     first_day: date
     opened: int
     with_error: int

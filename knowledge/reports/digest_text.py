@@ -1,4 +1,4 @@
-"""The digest's wording, for any markup."""
+"""The digest's wording, written as Markdown, as HTML or as a Slack message."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -19,10 +19,49 @@ _TITLE_CHARACTERS = 100
 _ERROR_CHARACTERS = 160
 _LINKS_PER_CLUSTER = 6
 _BAR_WIDTH = 20
+MAX_LINES = 15
+# Seven sections stay under GitHub's 65,536 characters; Slack takes 3,000 in a block.
+_MARKDOWN_SECTION_CHARACTERS = 8500
+_SLACK_SECTION_CHARACTERS = 2800
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>{title}</title>
+<style>
+:root {{ color-scheme: light dark }}
+body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
+li {{ margin: .4em 0; overflow-wrap: anywhere }}
+li code {{ background: #8882; padding: .1em .3em; border-radius: 4px }}
+pre {{ overflow-x: auto }}
+</style>
+{body}</html>"""
+
+
+def digest_markdown(digest: Digest) -> str:
+    return "\n\n".join(_markdown_blocks(digest))
+
+
+def digest_html(digest: Digest) -> Markup:
+    """A fragment, without styles."""
+    return markdown_html(digest_markdown(digest))
+
+
+def digest_page(digest: Digest) -> str:
+    return _PAGE.format(title=escape(_title(digest)), body=digest_html(digest))
+
+
+def digest_slack(digest: Digest) -> list[str]:
+    """The texts of a message's blocks, in Slack's mrkdwn."""
+    style = _Style(_slack_text, lambda text: f"`{_slack_text(text)}`", _slack_link)
+    blocks = [f"*Digest of {_slack_text(_title(digest))}*\n{_volume(digest)}"]
+    for heading, lines in _to_do(digest, style):
+        blocks.append(f"*{heading}*\n{_listed(lines, '•', _SLACK_SECTION_CHARACTERS)}")
+    return [*blocks, "\n".join([f"```\n{_chart(digest)}\n```", *_scores(digest.scorecard)])]
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class _Style:
     """How one markup writes other people's text so that it stays text."""
 
     plain: Callable[[str], str]
@@ -39,11 +78,34 @@ class Style:
         return self.code(shortened(headline, _ERROR_CHARACTERS))
 
 
-def title(digest: Digest) -> str:
+def _markdown_blocks(digest: Digest) -> Iterator[str]:
+    yield f"## Digest of {quoting.plain(_title(digest))}"
+    yield _volume(digest)
+    sections = list(_to_do(digest, _Style(quoting.plain, quoting.code, quoting.link)))
+    for heading, lines in sections:
+        yield f"### {heading}"
+        yield _listed(lines, "-", _MARKDOWN_SECTION_CHARACTERS)
+    if not sections:
+        yield "Nothing from this week needs attention."
+    yield "### Week by week"
+    yield quoting.fenced(_chart(digest))
+    if lines := list(_scores(digest.scorecard)):
+        yield "### How knownfix did"
+        yield _listed(lines, "-", _MARKDOWN_SECTION_CHARACTERS)
+
+
+def _listed(lines: Sequence[str], bullet: str, most_characters: int) -> str:
+    """Whole lines only: a cut could open a code span and let a name out."""
+    count = sum(size <= most_characters for size in accumulate(len(line) + 3 for line in lines[:MAX_LINES]))
+    rest = [f"and {len(lines) - count} more"] if count < len(lines) else []
+    return "\n".join(f"{bullet} {line}" for line in (*lines[:count], *rest))
+
+
+def _title(digest: Digest) -> str:
     return f"{digest.repository.name}, {digest.week.start:%Y-%m-%d} to {digest.week.last_day}"
 
 
-def to_do(digest: Digest, style: Style) -> Iterator[tuple[str, list[str]]]:
+def _to_do(digest: Digest, style: _Style) -> Iterator[tuple[str, list[str]]]:
     """Headings with their lines, the most urgent first."""
     neglected = (
         "Nobody has answered" if digest.has_comments else "Open; the import has no comments to judge by"
@@ -64,7 +126,7 @@ def to_do(digest: Digest, style: Style) -> Iterator[tuple[str, list[str]]]:
     return ((f"{heading} ({len(lines)})", lines) for heading, lines in sections.items() if lines)
 
 
-def volume(digest: Digest) -> str:
+def _volume(digest: Digest) -> str:
     current, earlier = digest.counts[-1], digest.counts[-1 - EARLIER_WEEKS : -1]
     usual = sum(count.opened for count in earlier) / len(earlier)
     return (
@@ -73,7 +135,7 @@ def volume(digest: Digest) -> str:
     )
 
 
-def chart(digest: Digest) -> str:
+def _chart(digest: Digest) -> str:
     """As text, which an issue, a page and Slack can all show."""
     most = max(1, *(count.opened for count in digest.counts))
     rows = (
@@ -84,7 +146,7 @@ def chart(digest: Digest) -> str:
     return "\n".join(["Week from   Opened Errors  Closed", *map(str.rstrip, rows)])
 
 
-def scores(card: Scorecard) -> Iterator[str]:
+def _scores(card: Scorecard) -> Iterator[str]:
     if not card.decided:
         return
     shadow = f", and would have on {card.shadow} in shadow mode" if card.shadow else ""
@@ -101,7 +163,7 @@ def scores(card: Scorecard) -> Iterator[str]:
         yield f"Labels: {card.labels_applied} applied, {fate}."
 
 
-def _trend(cluster: Cluster, style: Style) -> str:
+def _trend(cluster: Cluster, style: _Style) -> str:
     before = len(cluster.issues) - cluster.this_week
     return (
         f"{'New' if cluster.is_new else 'Rising'}: {style.error(cluster.headline)} — "
@@ -110,14 +172,14 @@ def _trend(cluster: Cluster, style: Style) -> str:
     )
 
 
-def _unfixed(cluster: Cluster, style: Style) -> str:
+def _unfixed(cluster: Cluster, style: _Style) -> str:
     return (
         f"{style.error(cluster.headline)} — {len(cluster.issues)} reports in {FREQUENT_WEEKS} weeks: "
         f"{_members(cluster, style)}"
     )
 
 
-def _members(cluster: Cluster, style: Style) -> str:
+def _members(cluster: Cluster, style: _Style) -> str:
     links = ", ".join(style.number(issue) for issue in cluster.issues[:_LINKS_PER_CLUSTER])
     more = " and others" if len(cluster.issues) > _LINKS_PER_CLUSTER else ""
     shared = ", ".join(
@@ -127,29 +189,31 @@ def _members(cluster: Cluster, style: Style) -> str:
     return f"{links}{more}." + (f" They share {shared}." if shared else "")
 
 
-def _suspect(suspect: Suspect, digest: Digest, style: Style) -> str:
+def _suspect(suspect: Suspect, digest: Digest, style: _Style) -> str:
     grounds = [f"Last good: {style.code(suspect.last_good)}."] if suspect.last_good else []
     if number := suspect.pull_request:
         blamed = style.link(f"#{number}", f"{digest.repository.url}/pull/{number}")
         grounds.append(f"The reporter blames {blamed}.")
-    if suspect.note:
-        grounds.append(style.plain(shortened(suspect.note, _ERROR_CHARACTERS)))
+    if suspect.regression:
+        grounds.append(style.plain(shortened(suspect.regression, _ERROR_CHARACTERS)))
     return f"{style.issue(suspect.issue)} — {' '.join(grounds)}"
 
 
-def _unanswered(chore: Unanswered, style: Style) -> str:
-    is_told = not chore.error or chore.error.partition(": ")[2][:30] in chore.issue.title
-    error = "" if is_told else f", {style.error(chore.error or '')}"
-    return f"{style.issue(chore.issue)} — {_age(chore.days)}{error}"
+def _unanswered(chore: Unanswered, style: _Style) -> str:
+    is_in_title = not chore.error or chore.error.partition(": ")[2][:30] in chore.issue.title
+    error = "" if is_in_title else f", {style.error(chore.error or '')}"
+    # The digest is public and a draft is not, so it is only mentioned.
+    draft = ". knownfix has a draft" if chore.has_draft else ""
+    return f"{style.issue(chore.issue)} — {_age(chore.days)}{error}{draft}"
 
 
-def _waiting(chore: Waiting, style: Style) -> str:
+def _waiting(chore: Waiting, style: _Style) -> str:
     facts = ", ".join(map(style.code, chore.facts))
     what = f"the fix depends on {facts}" if facts else "a maintainer asked for more"
     return f"{style.issue(chore.issue)} — {what}, {_age(chore.days)}"
 
 
-def _proposal(proposal: Proposal, style: Style) -> str:
+def _proposal(proposal: Proposal, style: _Style) -> str:
     url = proposal.comment_url
     command = f"/knownfix answer {url or 'THE FIX'}"
     source = style.link("This comment", url) if url else "A comment"
@@ -166,71 +230,6 @@ def _age(days: int) -> str:
 
 def _many(count: int, thing: str) -> str:
     return f"{count} {thing}{'s' * (count != 1)}"
-
-
-MAX_LINES = 15
-# Seven sections stay under GitHub's 65,536 characters; Slack takes 3,000 in a block.
-_MARKDOWN_SECTION_CHARACTERS = 8500
-_SLACK_SECTION_CHARACTERS = 2800
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<title>{title}</title>
-<style>
-:root {{ color-scheme: light dark }}
-body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }}
-li {{ margin: .4em 0; overflow-wrap: anywhere }}
-li code {{ background: #8882; padding: .1em .3em; border-radius: 4px }}
-pre {{ overflow-x: auto }}
-</style>
-{body}</html>"""
-_MARKDOWN = Style(quoting.plain, quoting.code, quoting.link)
-
-
-def digest_markdown(digest: Digest) -> str:
-    return "\n\n".join(_markdown_blocks(digest))
-
-
-def digest_html(digest: Digest) -> Markup:
-    """A fragment, without styles."""
-    return markdown_html(digest_markdown(digest))
-
-
-def digest_page(digest: Digest) -> str:
-    return _PAGE.format(title=escape(title(digest)), body=digest_html(digest))
-
-
-def digest_slack(digest: Digest) -> list[str]:
-    """The texts of a message's blocks, in Slack's mrkdwn."""
-    style = Style(_slack_text, lambda text: f"`{_slack_text(text)}`", _slack_link)
-    blocks = [f"*Digest of {_slack_text(title(digest))}*\n{volume(digest)}"]
-    for heading, lines in to_do(digest, style):
-        blocks.append(f"*{heading}*\n{_listed(lines, '•', _SLACK_SECTION_CHARACTERS)}")
-    return [*blocks, "\n".join([f"```\n{chart(digest)}\n```", *scores(digest.scorecard)])]
-
-
-def _markdown_blocks(digest: Digest) -> Iterator[str]:
-    yield f"## Digest of {quoting.plain(title(digest))}"
-    yield volume(digest)
-    sections = list(to_do(digest, _MARKDOWN))
-    for heading, lines in sections:
-        yield f"### {heading}"
-        yield _listed(lines, "-", _MARKDOWN_SECTION_CHARACTERS)
-    if not sections:
-        yield "Nothing from this week needs attention."
-    yield "### Week by week"
-    yield quoting.fenced(chart(digest))
-    if lines := list(scores(digest.scorecard)):
-        yield "### How knownfix did"
-        yield _listed(lines, "-", _MARKDOWN_SECTION_CHARACTERS)
-
-
-def _listed(lines: Sequence[str], bullet: str, most_characters: int) -> str:
-    """Whole lines only: a cut could open a code span and let a name out."""
-    count = sum(size <= most_characters for size in accumulate(len(line) + 3 for line in lines[:MAX_LINES]))
-    rest = [f"and {len(lines) - count} more"] if count < len(lines) else []
-    return "\n".join(f"{bullet} {line}" for line in (*lines[:count], *rest))
 
 
 def _slack_text(text: str) -> str:
