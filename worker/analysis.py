@@ -107,7 +107,7 @@ def make_report(context: Context, job: Job) -> None:
 
 def backtest(context: Context, repository_id: int) -> None:
     from knowledge.reports.backtest import run_backtest
-    from knowledge.reports.backtest_page import render_html
+    from knowledge.reports.backtest_report import render_html
 
     page = render_html(run_backtest(context.library.history(context.repository(repository_id))))
     with context.engine.begin() as connection:

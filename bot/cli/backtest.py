@@ -17,7 +17,7 @@ from bot.cli.terminal import (
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 
 if TYPE_CHECKING:
-    from knowledge.reports.backtest_result import Backtest
+    from knowledge.reports.backtest_report import Backtest
 
 
 def backtest(
@@ -32,7 +32,7 @@ def backtest(
 ) -> None:
     """Replay a stored history, and report in HTML and JSON what the bot would have done."""
     from knowledge.reports.backtest import NothingToReplayError, run_backtest
-    from knowledge.reports.backtest_page import render_html
+    from knowledge.reports.backtest_report import render_html
     from worker.context import Context
 
     settings = read_settings(settings_file) if settings_file else None
@@ -69,7 +69,7 @@ def _show_summary(result: "Backtest") -> None:
     from rich.console import Console
     from rich.table import Table
 
-    from knowledge.reports.backtest_result import ANSWER_NAMES, OURS
+    from knowledge.reports.backtest_report import ANSWER_NAMES, OURS
 
     table = Table.grid(padding=(0, 2))
     table.add_column(style="cyan", no_wrap=True)
@@ -79,6 +79,7 @@ def _show_summary(result: "Backtest") -> None:
     table.add_row("Comments", str(spoke), f"of the issues ({spoke.count:,} of {spoke.total:,})")
     for answer, count in result.answers.items():
         table.add_row("", f"{count:,}", ANSWER_NAMES[answer].lower(), style="dim")
+    table.add_row("Drafts", str(result.drafted), f"more for maintainers alone ({result.drafted.count:,})")
     for method, shares in result.recall.items():
         if method == OURS:
             found = f"of the {shares[2].total:,} issues with a link have it among our first three"

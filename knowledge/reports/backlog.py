@@ -16,7 +16,6 @@ from knowledge.storage.issues import iter_issues
 from knowledge.threads.comments import parse_comments
 from knowledge.threads.cues import Cue
 from knowledge.threads.resolution import duplicate_target, resolve
-from knowledge.threads.team import Team
 from knowledge.triage.decide import decide
 from knowledge.triage.earlier import EarlierIssue
 from knowledge.triage.threads import closing_verdict
@@ -29,6 +28,8 @@ _ORDER: tuple[Kind, ...] = ("released", "solved", "duplicate")
 
 @dataclass(frozen=True, slots=True)
 class Leftover:
+    """An open issue that may be ready to close."""
+
     number: int
     title: str  # its author's text
     url: str
@@ -59,7 +60,7 @@ def sweep_backlog(
     progress: Progress = no_progress,
 ) -> Backlog:
     """Examines the `limit` oldest open issues; each costs about one triage."""
-    cutoff, team = now() - older_than, history.team()
+    cutoff = now() - older_than
     with history.engine.connect() as connection:
         old = (
             issue.number or 0
@@ -70,13 +71,7 @@ def sweep_backlog(
     leftovers = []
     for done, number in enumerate(numbers, 1):
         issue = history.threads([number]).get(number)
-        # Whoever reopened an issue has looked at the grounds for closing it.
-        is_candidate = issue and issue.state_reason != "reopened"
-        if (
-            issue
-            and is_candidate
-            and (ground := _in_itself(issue, history, team) or _elsewhere(issue, history))
-        ):
+        if issue and (ground := _ground_for_closing(issue, history)):
             url = issue.url or _address(history, number)
             title, evidence = mask_secrets(issue.title), ground.evidence or url
             leftovers.append(Leftover(number, title, url, ground.kind, ground.why, evidence, ground.command))
@@ -84,22 +79,30 @@ def sweep_backlog(
     return Backlog(len(numbers), tuple(sorted(leftovers, key=lambda leftover: _ORDER.index(leftover.kind))))
 
 
-def _in_itself(issue: Issue, history: History, team: Team) -> _Ground | None:
-    """What the thread would be taken to say if it were closed."""
-    closed = replace(issue, state="closed")
+def _ground_for_closing(issue: Issue, history: History) -> _Ground | None:
+    """From its own thread, or else from another. Whoever reopened an issue has weighed the grounds."""
+    if issue.state_reason == "reopened":
+        return None
+    return _from_its_thread(issue, history) or _from_other_threads(issue, history)
+
+
+def _from_its_thread(issue: Issue, history: History) -> _Ground | None:
+    """The duplicate or the solution that the thread would be taken to name if it were closed."""
+    closed, team = replace(issue, state="closed"), history.team()
     if original := duplicate_target(closed, team):
         return _duplicate(original, _address(history, original), "was called a duplicate of")
     resolution = resolve(closed, team)
     if not resolution or not (resolution.confirmed or (resolution.quotable and resolution.kind == "change")):
         return None
-    later = [remark for remark in parse_comments(issue, team) if remark.index > resolution.comment_index]
-    if any(r.outcome == Cue.FAILED or (not r.outcome and r.says(Cue.ME_TOO | Cue.TROUBLE)) for r in later):
+    later = [comment for comment in parse_comments(issue, team) if comment.index > resolution.comment_index]
+    if any(c.outcome == Cue.FAILED or (not c.outcome and c.says(Cue.ME_TOO | Cue.TROUBLE)) for c in later):
         return None
     why = f"In comment {resolution.comment_index + 1}, {resolution.why}."
     return _Ground("solved", why, issue.comments[resolution.comment_index].url)
 
 
-def _elsewhere(issue: Issue, history: History) -> _Ground | None:
+def _from_other_threads(issue: Issue, history: History) -> _Ground | None:
+    """Of the issues with this error that triage would cite: a released fix, a solution, or an older one."""
     # Without its number it is matched with later issues too: the fix often came with a later report.
     found = decide(replace(issue, number=None), history, settings_of(history.repository), asked=True)
     same = [

@@ -1,21 +1,40 @@
-"""Putting the newest issues of a history through triage, each as it was opened."""
+"""The backtest: putting a history's newest issues through triage, and scoring that by what people did."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from sqlalchemy import Connection
 
+from classifier.facts import Failure
 from classifier.issue import Issue
 from knowledge.history import History
 from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
 from knowledge.labels.training import example_of
 from knowledge.progress import Progress, no_progress
-from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER, measures
-from knowledge.reports.backtest_result import BM25, OURS, RAW, Answer, Backtest, Outcome, Share
-from knowledge.reports.baselines import Rankings, rank_by_bm25, rank_by_raw_vectors, without_references
+from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
+from knowledge.reports.backtest_report import (
+    BM25,
+    OURS,
+    RAW,
+    Answer,
+    Backtest,
+    CommonError,
+    LabelMistake,
+    LabelScore,
+    Outcome,
+    Share,
+)
+from knowledge.reports.baselines import (
+    RESULTS,
+    Rankings,
+    rank_by_bm25,
+    rank_by_raw_vectors,
+    without_references,
+)
+from knowledge.reports.clusters import group_by_error
 from knowledge.reports.replay import PastCopy, Timeline, scratch_database
 from knowledge.search.embedder import EmbedderError
 from knowledge.search.indexing import index_pending, load_corpus, made_with
@@ -26,6 +45,7 @@ from knowledge.threads.past import as_opened
 from knowledge.triage.decide import decide
 from knowledge.triage.result import Reason, Triage
 
+MAX_ROWS = 12  # in the tables of errors and of wrong labels
 # Models are trained anew once the history has grown by a quarter, within these numbers of issues.
 LEAST_GROWTH, MOST_GROWTH = 20, 250
 
@@ -64,15 +84,16 @@ def run_backtest(
         raw_embedder=raw_embedder,
         target_precision=settings.labels.precision,
         notes=notes,
-        spoke=Share(sum(bool(o.comment) for o in outcomes), len(outcomes)),
+        spoke=_share([bool(o.comment) for o in outcomes]),
+        drafted=_share([bool(o.draft and not o.comment) for o in outcomes]),
         answers=dict(Counter(o.answer for o in outcomes if o.answer).most_common()),
-        silences=measures.silences(outcomes),
-        confirmed=measures.confirmed(outcomes),
-        recall=measures.recall(outcomes),
-        all_labels=measures.label_score(outcomes),
-        labels=measures.label_scores(outcomes),
-        common_errors=measures.common_errors(outcomes),
-        label_mistakes=measures.label_mistakes(outcomes),
+        silences=_silences(outcomes),
+        confirmed=_confirmed(outcomes),
+        recall=_recall(outcomes),
+        all_labels=_label_score(outcomes),
+        labels=_label_scores(outcomes),
+        common_errors=_common_errors(outcomes),
+        label_mistakes=_label_mistakes(outcomes),
         outcomes=tuple(outcomes),
     )
 
@@ -98,6 +119,7 @@ def _replay(
     last: int,
     progress: Progress,
 ) -> tuple[list[Outcome], int]:
+    """The outcomes of the `last` newest issues, and how often the models were trained on the way."""
     steps = range(len(timeline.issues))[-last:]
     outcomes: list[Outcome] = []
     trainings, training_due = 0, 0
@@ -116,13 +138,10 @@ def _replay(
 
 
 def _outcome(
-    history: History,
-    timeline: Timeline,
-    step: int,
-    hindsight: _Hindsight,
-    settings: Settings,
+    history: History, timeline: Timeline, step: int, hindsight: _Hindsight, settings: Settings
 ) -> Outcome:
-    opened, thread, number = as_opened(timeline.issues[step]), timeline.issues[step], timeline.numbers[step]
+    thread, number = timeline.issues[step], timeline.numbers[step]
+    opened = as_opened(thread)
     decision = _unless_skipped(opened, decide(opened, history, settings), settings)
     pointers = hindsight.links.get(number, ())
     linked = tuple(sorted(n for n in pointers if timeline.positions.get(n, step) < step))
@@ -139,6 +158,7 @@ def _outcome(
         fingerprint=error.fingerprint if error else None,
         answer=_answer(decision),
         comment=decision.comment,
+        draft=decision.draft,
         reason=decision.reason.code,
         reasons=decision.reasons,
         cited=tuple(issue.number for issue in decision.cited),
@@ -150,6 +170,7 @@ def _outcome(
 
 
 def _unless_skipped(issue: Issue, decision: Triage, settings: Settings) -> Triage:
+    """The worker keeps out of bots' and skipped authors' issues, whatever triage would say."""
     if issue.is_bot or matches_any(issue.author or "", settings.skip.authors):
         return Triage(decision.report, Reason.SKIPPED_AUTHOR, similar=decision.similar)
     return decision
@@ -167,6 +188,7 @@ def _answer(decision: Triage) -> Answer | None:
 def _with_baselines(
     outcomes: list[Outcome], timeline: Timeline, raw_embedder: str, progress: Progress
 ) -> tuple[list[Outcome], tuple[str, ...]]:
+    """Add what the baselines find for each issue that people linked, and a note on any that could not run."""
     positions = [timeline.positions[outcome.number] for outcome in outcomes if outcome.linked]
     queries = {position: without_references(timeline.issues[position]) for position in positions}
     if not queries:
@@ -186,3 +208,66 @@ def _with_baselines(
         }
 
     return [replace(o, found={**o.found, **found(o)}) if o.linked else o for o in outcomes], notes
+
+
+def _silences(outcomes: Sequence[Outcome]) -> dict[str, int]:
+    """How often each reason decided that there is neither comment nor draft."""
+    reasons = Counter(Reason[o.reason.upper()].value for o in outcomes if not (o.comment or o.draft))
+    return dict(reasons.most_common())
+
+
+def _confirmed(outcomes: Sequence[Outcome]) -> Share:
+    """Where both the comment and people named an earlier issue, how often they named the same."""
+    return _share([not set(o.cited).isdisjoint(o.linked) for o in outcomes if o.cited and o.linked])
+
+
+def _recall(outcomes: Sequence[Outcome]) -> dict[str, tuple[Share, ...]]:
+    linked = [outcome for outcome in outcomes if outcome.linked]
+    return {
+        method: tuple(
+            _share([not set(o.found[method][:first]).isdisjoint(o.linked) for o in linked])
+            for first in range(1, RESULTS + 1)
+        )
+        for method in (linked[0].found if linked else ())
+    }
+
+
+def _label_scores(outcomes: Sequence[Outcome]) -> dict[str, LabelScore]:
+    """The most used first."""
+    uses = Counter(label for o in outcomes for label in sorted({*o.given, *o.labels}))
+    return {label: _label_score(outcomes, label) for label, _ in uses.most_common()}
+
+
+def _label_score(outcomes: Sequence[Outcome], only: str | None = None) -> LabelScore:
+    verdicts = [right for o in outcomes for label, right in o.labels.items() if only in (None, label)]
+    return LabelScore(
+        precision=_share([right for right in verdicts if right is not None]),
+        recall=_share([label in o.labels for o in outcomes for label in o.given if only in (None, label)]),
+        unjudged=verdicts.count(None),
+    )
+
+
+def _common_errors(outcomes: Sequence[Outcome]) -> tuple[CommonError, ...]:
+    reporting = group_by_error(
+        (Failure(None, o.error or "", o.fingerprint), o) for o in outcomes if o.fingerprint
+    )
+    return tuple(
+        CommonError(same[-1].error or "", tuple(o.number for o in same), sum(bool(o.comment) for o in same))
+        for same in sorted(reporting, key=len, reverse=True)[:MAX_ROWS]
+        if len(same) > 1
+    )
+
+
+def _label_mistakes(outcomes: Sequence[Outcome]) -> tuple[LabelMistake, ...]:
+    wrong = Counter(label for o in outcomes for label, right in o.labels.items() if right is False)
+    mistakes = []
+    for label, _ in wrong.most_common(MAX_ROWS):
+        cases = [o for o in outcomes if o.labels.get(label) is False]
+        instead = Counter(given for o in cases for given in o.given if given not in o.labels)
+        usual = instead.most_common(1)[0][0] if instead else None
+        mistakes.append(LabelMistake(label, tuple(o.number for o in cases), usual))
+    return tuple(mistakes)
+
+
+def _share(hits: Sequence[bool]) -> Share:
+    return Share(sum(hits), len(hits))

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-
-from classifier.failures.comparing import same_error
+from typing import TypeVar
 
 from classifier.facts import Failure
+from classifier.failures.comparing import same_error
 from knowledge.history import History
 from knowledge.reports.digest_contents import Cluster, Listed, Week
 from knowledge.search.entries import load_summaries, search_entries
@@ -23,6 +23,7 @@ FREQUENT_REPORTERS = 3
 _MAX_SHARED = 4
 # Shared by most reports of anything.
 _TELLS_LITTLE = ("os", "python")
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +43,12 @@ def find_clusters(
     The most reported come first. `answered` are the issues for which triage has a fix.
     """
     trends, unfixed = [], []
-    for reports in _by_error(_load_reports(history, week, fingerprints), week):
+    newest_first = sorted(_load_reports(history, week, fingerprints), key=lambda r: r.opened_at, reverse=True)
+    for reports in group_by_error((report.error, report) for report in newest_first):
         current = _since(reports, week)
         recent = _since(reports, week.earlier(EARLIER_WEEKS))
         frequent = _since(reports, week.earlier(FREQUENT_WEEKS - 1))
-        if _reporters(reports) < LEAST_REPORTERS:
+        if not current or _reporters(reports) < LEAST_REPORTERS:
             continue
         is_new = len(recent) == len(reports)
         usual = (len(recent) - len(current)) / EARLIER_WEEKS
@@ -71,6 +73,18 @@ def find_clusters(
     return tuple(trends), tuple(unfixed)
 
 
+def group_by_error(reports: Iterable[tuple[Failure, _T]]) -> list[list[_T]]:
+    """Each report joins the first group whose first report has the same error."""
+    groups: defaultdict[str, list[tuple[Failure, list[_T]]]] = defaultdict(list)
+    for error, report in reports:
+        alike = groups[error.fingerprint]
+        if group := next((group for first, group in alike if same_error(first, error)), None):
+            group.append(report)
+        else:
+            alike.append((error, [report]))
+    return [group for alike in groups.values() for _, group in alike]
+
+
 def _load_reports(history: History, week: Week, fingerprints: Collection[str]) -> Iterator[_ErrorReport]:
     """Every report of these errors up to the week's end, but for bots' and what is known as spam today."""
     repository = history.repository
@@ -83,18 +97,6 @@ def _load_reports(history: History, week: Week, fingerprints: Collection[str]) -
             error = Failure(None, summary.headline or "", summary.fingerprint or "")
             listed = Listed.of(issue, repository)
             yield _ErrorReport(listed, issue.author or "", opened_at, error, summary.environment)
-
-
-def _by_error(reports: Iterable[_ErrorReport], week: Week) -> list[list[_ErrorReport]]:
-    """For each error of the week, the reports that show the same one as its newest does, the newest first."""
-    groups: defaultdict[str, list[list[_ErrorReport]]] = defaultdict(list)
-    for report in sorted(reports, key=lambda report: report.opened_at, reverse=True):
-        alike = groups[report.error.fingerprint]
-        if group := next((group for group in alike if same_error(group[0].error, report.error)), None):
-            group.append(report)
-        elif week.holds(report.opened_at):
-            alike.append([report])
-    return [group for alike in groups.values() for group in alike]
 
 
 def _since(reports: Sequence[_ErrorReport], week: Week) -> list[_ErrorReport]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from classifier.issue import Comment
 from knowledge.labels.marks import mark_labels
-from knowledge.reports.backtest_result import BM25, OURS
+from knowledge.reports.backtest_report import BM25, OURS
 from knowledge.storage.lessons import Lesson, save_lesson
 from knowledge.triage.decide import decide
 from tests.knowledge.labels.project import labelled

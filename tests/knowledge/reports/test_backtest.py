@@ -5,12 +5,12 @@ import pytest
 
 from classifier.issue import Comment, Issue
 from knowledge.reports.backtest import NothingToReplayError, run_backtest
-from knowledge.reports.backtest_page import render_html
-from knowledge.reports.backtest_result import BM25, OURS, RAW, Backtest, LabelMistake, Share
+from knowledge.reports.backtest_report import BM25, OURS, RAW, Backtest, LabelMistake, Share, render_html
 from knowledge.reports.baselines import rank_by_bm25, without_references
 from knowledge.storage.database import open_database
 from tests.knowledge.reports.histories import (
     by_number,
+    day,
     maintainer,
     ordinary,
     replay,
@@ -53,6 +53,22 @@ def test_it_counts_comments_and_silences(backtest):
     assert backtest.confirmed == Share(1, 1)
     (error,) = backtest.common_errors
     assert (error.numbers, error.answered) == ((70, 72, 75), 1)
+
+
+def test_a_draft_is_counted_beside_the_comments_and_is_no_silence(engine):
+    unconfirmed = (
+        Comment("Set `SHARDS=1` first.", "sam", "NONE", created_at=day(2)),
+        Comment("@sam thanks, that worked!", "tom", "NONE", created_at=day(2)),
+    )
+    # The bot does not point a reporter to their own closed issue, so there is only the draft.
+    earlier = shard_report(1, comments=unconfirmed, state="closed", closed_at=day(2))
+    backtest = replay(stored(engine, [earlier, replace(shard_report(3), author=earlier.author)]))
+    assert (backtest.spoke, backtest.drafted, sum(backtest.silences.values())) == (
+        Share(0, 2),
+        Share(1, 2),
+        1,
+    )
+    assert "SHARDS=1" in render_html(backtest).partition("Sample drafts")[2]
 
 
 def test_every_search_is_judged_on_the_same_links(backtest):

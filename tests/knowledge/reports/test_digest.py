@@ -103,6 +103,16 @@ def test_who_has_had_no_answer(digest_of):
     ]
 
 
+def test_an_unanswered_issue_says_that_there_is_a_draft_without_showing_it(digest_of, engine, repository):
+    issues = (issue(1, 0, "How do I export?"), issue(2, 1, "Which driver?"))
+    with engine.begin() as connection:
+        save_decision(connection, repository.id, Decision(1, "", "silent", (), day(0), draft="Try `--onnx`."))
+    digest = digest_of(*issues)
+    assert [(chore.issue.number, chore.has_draft) for chore in digest.unanswered] == [(1, True), (2, False)]
+    assert digest_markdown(digest).count("knownfix has a draft") == 1
+    assert "onnx" not in digest_markdown(digest)
+
+
 def test_an_export_without_comments_calls_nobody_unanswered(digest_of):
     digest = digest_of(issue(1, -9, "Which driver?"), issue(2, 0, "How do I export?"))
     assert numbers(digest.unanswered) == [2]
