@@ -8,6 +8,7 @@ from knowledge.reports.backtest import NothingToReplayError, run_backtest
 from knowledge.reports.backtest_report import BM25, OURS, RAW, Backtest, LabelMistake, Share, render_html
 from knowledge.reports.baselines import rank_by_bm25, without_references
 from knowledge.storage.database import open_database
+from knowledge.triage.result import Reason
 from tests.knowledge.reports.histories import (
     by_number,
     day,
@@ -49,7 +50,8 @@ def backtest(history):
 def test_it_counts_comments_and_silences(backtest):
     assert list(by_number(backtest)) == list(range(61, 81))
     assert (backtest.stored, backtest.spoke, backtest.answers) == (80, Share(1, 20), {"thread": 1})
-    assert sorted(backtest.silences.values()) == [1, 1, 17]
+    assert sum(backtest.silences.values()) == 19
+    assert backtest.silences[Reason.SKIPPED_AUTHOR.value] == backtest.silences[Reason.TEAM_ISSUE.value] == 1
     assert backtest.confirmed == Share(1, 1)
     (error,) = backtest.common_errors
     assert (error.numbers, error.answered) == ((70, 72, 75), 1)
