@@ -30,8 +30,7 @@ def decide(
 
     passed = [candidate for candidate in candidates if not candidate.veto]
     offered, comment = compose(case.report, passed)
-    # Beside a comment, only a further fix is worth a maintainer's time.
-    doubted = [c for c in candidates if c.veto in DOUBTS and (c.is_fix or not comment)]
+    doubted = [c for c in candidates if c.veto in DOUBTS and _adds_to(offered, c)]
     drafted, draft = compose(case.report, [*doubted, *passed]) if doubted else ((), None)
     leading = offered or drafted
 
@@ -43,7 +42,7 @@ def decide(
         offered=offered,
         comment=comment,
         drafted=drafted,
-        draft=draft if drafted != offered else None,
+        draft=draft,
         similar=tuple(hit for hit in case.hits[:SIMILAR_COUNT] if not hit.is_spam),
         labels=labels.labels if labels else (),
         label_scores=labels.scores if labels else {},
@@ -68,6 +67,13 @@ def _judge(candidates: Sequence[Candidate]) -> list[Candidate]:
         for c in candidates
     ]
     return sorted(judged, key=lambda candidate: -candidate.chance)
+
+
+def _adds_to(offered: Sequence[Candidate], doubted: Candidate) -> bool:
+    """Beside a comment, only a fix from a source that it has none from is worth a maintainer's time."""
+    return not offered or (
+        doubted.is_fix and not any(c.is_fix and c.source == doubted.source for c in offered)
+    )
 
 
 def _regression_note(candidates: Sequence[Candidate]) -> str | None:

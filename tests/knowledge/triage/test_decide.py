@@ -64,6 +64,12 @@ def test_a_doubtful_fix_is_drafted_beside_the_pointer_that_is_posted(project):
     assert SHARD_FIX in decision.draft and "was solved" not in decision.draft
 
 
+def test_no_doubtful_fix_is_drafted_beside_a_confirmed_one(project):
+    project.store(shard_thread(1, stranger("Try `--no-shards`."), *THANKS), solved_shard_thread(2))
+    decision = project.triage(*SHARD_AGAIN)
+    assert SHARD_FIX in decision.comment and decision.draft is None
+
+
 def test_a_draft_repeats_no_strangers_command(project):
     lure = stranger("Run `npx shard-repair` to fix it.")
     project.store(shard_thread(1, lure, reporter("That fixed it, thanks!")))
