@@ -12,10 +12,9 @@ from bot.cli.backlog import backlog
 from bot.cli.backtest import backtest
 from bot.cli.digest import digest
 from bot.cli.fixes import fixes
-from bot.cli.inspect import inspect
 from bot.cli.repro import repro
 from bot.cli.terminal import CommandError, printable
-from bot.cli.triage import triage
+from bot.cli.triage import inspect, triage
 
 app = typer.Typer(
     help="Answers ML framework issues that were answered before.",

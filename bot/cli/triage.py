@@ -1,4 +1,4 @@
-"""`knownfix triage`"""
+"""The commands that take a file of reports: `inspect` reads them, and `triage` decides on them."""
 
 import sys
 from collections.abc import Callable
@@ -21,11 +21,33 @@ from bot.cli.terminal import (
 from knowledge.progress import Progress
 
 if TYPE_CHECKING:
+    from classifier.facts import Report
     from classifier.issue import Issue
     from knowledge.settings import Settings
+    from knowledge.threads.resolution import Resolution
     from knowledge.triage.result import Triage
 
+
 LONG_RUN = 50
+
+
+def inspect(file: File, as_json: AsJson = False) -> None:
+    """Read reports: root cause, environment, script and the comment that solved each."""
+    from classifier.issue_files import read_issues
+    from classifier.report import read_report
+    from knowledge.threads.resolution import resolve
+    from knowledge.threads.team import infer_team
+
+    issues = read_issues(file)
+    team = infer_team(issues)
+    for issue in issues:
+        report, resolution = read_report(issue), resolve(issue, team)
+        if as_json:
+            print_json({"number": issue.number} | _reading_as_json(report, resolution))
+        else:
+            from bot.cli.display import show_reading
+
+            show_reading(issue, report, resolution)
 
 
 def triage(
@@ -58,6 +80,23 @@ def triage(
             # On a terminal the results themselves show the progress.
             if len(issues) > LONG_RUN and not sys.stdout.isatty():
                 progress("Triaging", done, len(issues))
+
+
+def _reading_as_json(report: "Report", resolution: "Resolution | None") -> dict[str, object]:
+    from dataclasses import asdict
+
+    return {
+        "error": report.error and asdict(report.error),
+        "environment": {name: fact.value for name, fact in report.environment.items()},
+        "sources": {name: fact.source for name, fact in report.environment.items()},
+        "script": report.script,
+        "language": report.language,
+        "intent": report.intent,
+        "linked_issues": sorted(report.linked_issues),
+        "regression": report.regression and asdict(report.regression),
+        "resolution": resolution
+        and {"comment_index": resolution.comment_index, "quotable": resolution.quotable},
+    }
 
 
 def _decider(

@@ -1,18 +1,23 @@
-"""The dashboard: repositories, the queue, and each decision with its reasons."""
+"""The dashboard: repositories, the queue, each decision with its reasons, and the reports."""
 
-from typing import get_args
+from datetime import timedelta
+from typing import Any, get_args
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from pydantic import TypeAdapter
 
 from bot.web import context, repository_or_404
 from knowledge.reports.decisions import Verdict
+from knowledge.reports.scorecard import build_scorecard
 from knowledge.settings import settings_of
+from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import list_repositories, lock_repository
-from worker.actions.decisions import VERDICT, decisions, list_decisions, load_decision
+from worker.actions.decisions import VERDICT, decisions, list_decisions, load_decision, load_log
 from worker.actions.log import IN_TROUBLE, actions, labels_given, list_actions
 from worker.actions.performing import can_retry, dismiss_write, retry_write
+from worker.analysis import ReportKind, is_report_underway, load_report, request_report
 from worker.queue import jobs
 from worker.queue.kinds import ACTION
 from worker.sync.state import sync_state
@@ -25,6 +30,12 @@ routes.add_app_template_global(can_retry)
 PAGE_SIZE = 50
 MAX_NUMBER = 2**31 - 1
 REPOSITORY = f"/repositories/<int(max={MAX_NUMBER}):repository_id>"
+
+SCORECARD_PERIOD = timedelta(days=90)
+MAX_WEEKS_BACK = 1000
+SELF_CONTAINED = (
+    "sandbox allow-top-navigation-by-user-activation; default-src 'none'; style-src 'unsafe-inline'"
+)
 
 
 @routes.get("/dashboard")
@@ -106,3 +117,65 @@ def decision_page(repository_id: int, number: int) -> str:
     return render_template(
         "decision.html", repository=repository, decision=decision, writes=writes, given=given
     )
+
+
+@routes.get(f"{REPOSITORY}/scorecard")
+def scorecard(repository_id: int) -> str:
+    repository = repository_or_404(repository_id)
+    with context().engine.connect() as connection:
+        log = load_log(connection, repository.id, now() - SCORECARD_PERIOD)
+        card = build_scorecard(connection, repository.id, log)
+    return render_template("scorecard.html", repository=repository, card=card, days=SCORECARD_PERIOD.days)
+
+
+@routes.get(f"{REPOSITORY}/digest")
+def digest(repository_id: int) -> str:
+    # Imported late, here and below: the webhook should start without the numerical libraries.
+    from knowledge.reports.digest import collect_digest, latest_week
+    from knowledge.reports.digest_text import digest_html
+
+    repository = repository_or_404(repository_id)
+    history = context().library.history(repository)
+    back = min(max(request.args.get("back", 0, type=int), -1), MAX_WEEKS_BACK)
+    shown = digest_html(collect_digest(history, latest_week(history).earlier(back), load_log))
+    return render_template("digest.html", repository=repository, digest=shown, back=back)
+
+
+@routes.get(f"{REPOSITORY}/backlog")
+def backlog(repository_id: int) -> str:
+    from knowledge.reports.backlog import Backlog
+
+    shown = _report_page(repository_id, "backlog")
+    swept = shown["saved"] and TypeAdapter(Backlog).validate_json(shown["saved"].content)
+    return render_template("backlog.html", backlog=swept, **shown)
+
+
+@routes.get(f"{REPOSITORY}/backtest")
+def backtest(repository_id: int) -> str:
+    return render_template("backtest.html", **_report_page(repository_id, "backtest"))
+
+
+@routes.get(f"{REPOSITORY}/backtest/report")
+def backtest_report(repository_id: int) -> Response:
+    saved = _report_page(repository_id, "backtest")["saved"] or abort(404, "No backtest has been run.")
+    return Response(saved.content, headers={"Content-Security-Policy": SELF_CONTAINED})
+
+
+@routes.post(f"{REPOSITORY}/<any(backlog, backtest):kind>")
+def start_report(repository_id: int, kind: ReportKind) -> ResponseReturnValue:
+    repository = repository_or_404(repository_id)
+    with context().engine.begin() as connection:
+        if not count_issues(connection, repository.id):
+            abort(409, "No issues are stored for this repository yet.")
+        request_report(connection, repository.id, kind)
+    return redirect(url_for(f".{kind}", repository_id=repository.id), 303)
+
+
+def _report_page(repository_id: int, kind: ReportKind) -> dict[str, Any]:
+    repository = repository_or_404(repository_id)
+    with context().engine.connect() as connection:
+        return {
+            "repository": repository,
+            "saved": load_report(connection, repository.id, kind),
+            "in_progress": is_report_underway(connection, repository.id, kind),
+        }
