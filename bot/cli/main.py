@@ -8,10 +8,8 @@ from typing import cast
 import typer
 
 from bot.cli import data, processes
-from bot.cli.backlog import backlog
-from bot.cli.backtest import backtest
-from bot.cli.digest import digest
 from bot.cli.fixes import fixes
+from bot.cli.reports import backlog, backtest, digest
 from bot.cli.repro import repro
 from bot.cli.terminal import CommandError, printable
 from bot.cli.triage import inspect, triage

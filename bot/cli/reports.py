@@ -1,15 +1,23 @@
-"""`knownfix backtest`"""
+"""The commands that report on a stored history: `digest`, `backlog` and `backtest`."""
 
 import os
+import sys
+from dataclasses import asdict
+from datetime import date, timedelta
+from enum import StrEnum
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.terminal import (
+    AsJson,
     CommandError,
     RepoOption,
     SettingsOption,
+    print_json,
+    printable,
     read_settings,
     show_progress,
     stored_repository,
@@ -18,6 +26,96 @@ from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 
 if TYPE_CHECKING:
     from knowledge.reports.backtest_report import Backtest
+
+
+_HEADINGS = {"released": "Fixed in a release", "solved": "Solved in the thread", "duplicate": "Duplicates"}
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+def _day(text: str) -> date:
+    try:
+        day = date.fromisoformat(text.strip().upper())
+    except ValueError:
+        day = date.min
+    if not 1970 <= day.year < 9999:
+        raise typer.BadParameter(
+            f"expected a day such as 2026-03-02 or a week such as 2026-W10, not {text!r}"
+        )
+    return day
+
+
+def digest(
+    repo: RepoOption,
+    week: Annotated[
+        date | None,
+        typer.Option(
+            parser=_day, metavar="DAY", help="Any day of the week, or 2026-W10. Default: the last week."
+        ),
+    ] = None,
+    output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.MARKDOWN,
+) -> None:
+    """Print a week's to-do list for maintainers. Posts nothing."""
+    from knowledge.reports.digest import collect_digest, latest_week
+    from knowledge.reports.digest_contents import week_of
+    from knowledge.reports.digest_text import digest_markdown, digest_page
+    from knowledge.settings import settings_of
+    from knowledge.storage.issues import newest_opening
+    from worker.actions.decisions import load_log
+    from worker.context import Context
+
+    context = Context()
+    repository = stored_repository(context, repo)
+    with context.engine.connect() as connection:
+        newest = newest_opening(connection, repository.id)
+    if not newest:
+        raise CommandError(f"no stored issue of {repository.name} has a date (`created_at`)")
+    history = context.library.history(repository)
+    found = collect_digest(
+        history, week_of(week, settings_of(repository).digest) if week else latest_week(history), load_log
+    )
+    if found.is_empty:
+        print(
+            f"This week is empty and would be skipped. The newest issue is from {newest.date()}.",
+            file=sys.stderr,
+        )
+    print(digest_page(found) if output is Format.HTML else digest_markdown(found))
+
+
+def backlog(
+    repo: RepoOption,
+    days: Annotated[
+        int, typer.Option(min=0, max=36500, help="Only issues at least this many days old.")
+    ] = 30,
+    limit: Annotated[int | None, typer.Option(min=1, help="Examine only this many, the oldest.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List old open issues that look solved, duplicated or fixed in a release. Posts nothing."""
+    from knowledge.reports.backlog import sweep_backlog
+    from worker.context import Context
+
+    context = Context()
+    history = context.library.history(stored_repository(context, repo))
+    with show_progress() as progress:
+        found = sweep_backlog(history, timedelta(days=days), limit, progress)
+    if as_json:
+        for leftover in found.leftovers:
+            print_json(asdict(leftover))
+        return
+    for kind, leftovers in groupby(found.leftovers, lambda leftover: leftover.kind):
+        print(f"{_HEADINGS[kind]}\n")
+        for leftover in leftovers:
+            lines = (
+                f"#{leftover.number} {leftover.title}",
+                leftover.why,
+                leftover.evidence,
+                leftover.command,
+            )
+            print("  " + "\n      ".join(printable(line) for line in lines if line) + "\n")
+    print(f"{len(found.leftovers):,} of {found.examined:,} old open issues may be ready to close.")
 
 
 def backtest(
