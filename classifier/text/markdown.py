@@ -149,12 +149,13 @@ def without_comments(text: str) -> str:
 
 
 def pre_as_fences(text: str) -> str:
-    return _PRE.sub(_as_fence, text)
+    """With each `<pre>` and `</pre>` turned into a fence's mark on a line of its own."""
+    return _PRE.sub(_as_fence, text) if "<pre" in text or "</pre>" in text else text
 
 
 def heading(line: str) -> str | None:
     """The title in `## Title` or `**Title**`. A single `#` is mostly a comment in unfenced code."""
-    found = _HEADING.match(line.strip())
+    found = _HEADING.match(line.strip()) if "##" in line or "**" in line else None
     return found and (found[1] or found[2] or "")
 
 

@@ -98,9 +98,10 @@ def _visible_text(markdown: str) -> str:
     text = pre_as_fences(without_comments(markdown.replace("\r\n", "\n")))
     if markdown.strip().count("\n") * _FLATTENED_WIDTH < len(markdown):
         text = _FLATTENED_BREAK.sub("\n", text).replace("```", "\n```")
+    if text.count("\n") < 2 * _LINES_AT_EACH_END:
+        return text
     lines = text.split("\n")
-    del lines[_LINES_AT_EACH_END:-_LINES_AT_EACH_END]
-    return "\n".join(lines)
+    return "\n".join(lines[:_LINES_AT_EACH_END] + lines[-_LINES_AT_EACH_END:])
 
 
 def _whole_lines(text: str, *, follows_code: bool, precedes_code: bool) -> list[str]:
