@@ -8,8 +8,8 @@ from classifier.failures.occurrences import Occurrence, Weight
 from classifier.failures.text import is_named_in, squeezed
 from classifier.failures.vocabulary import SECOND_HAND
 from classifier.text.markdown import Fences
+from classifier.text.words import sentences
 
-_SENTENCE_END = re.compile(r"[.!?](?=\s)|[。！？；\n]")
 _FILLER = (
     r"(?:\W+(?:an?|the|any|usual|same|famous|error|longer|more|get|got|getting|see|seeing"
     r"|hit|raise|throw|have))"
@@ -103,7 +103,8 @@ class Mentions:
         text = self._title if found.in_title else self._log
         fence = None if found.in_title else self._fences.opening(found.start)
         start = found.start if fence is None else fence
-        before = _SENTENCE_END.split(text[max(0, start - _REACH) : start].rstrip())[-1]
+        clause = re.split("[；\n]", text[max(0, start - _REACH) : start].rstrip())[-1]
+        before = "".join(sentences(clause)[-1:])
         if fence is not None and found.start - fence > _REACH:
             return False
         after = text[found.end : found.end + _REACH].lstrip("`\n").partition("\n\n")[0]

@@ -10,7 +10,7 @@ from classifier.failures import vocabulary
 from classifier.failures.exceptions import Tracebacks
 from classifier.failures.occurrences import Occurrence, Weight
 from classifier.failures.text import is_named_in, line_after, line_before, read_run_on, squeezed, tidy
-from classifier.text.markdown import Fences
+from classifier.text.markdown import FENCE_LINE, Fences, fenced_code
 
 _MOST_MATCHES = 1500
 _MOST_LINES = 80
@@ -41,9 +41,8 @@ _MOST_TROUBLED_LINES = 60
 _NOT_OUTPUT = re.compile(r"\W*(?:!\[|<|https?:|File \"|Traceback|\d\. |\w+Error: )|[-*] |#+ |.*\?$")
 _LEVEL = re.compile(r"\b(?:ERROR|FATAL)\b")
 _ENGLISH_RUN = re.compile(r"[A-Za-z\[('][ -~]{11,600}")
-_SHORT_BLOCK = re.compile(
-    r"^(?:```|~~~)(?i:text|txt|shell|bash|sh|console|log)? *\n((?:[^\n]{1,900}\n){1,2}?)(?:```|~~~)", re.M
-)
+_OUTPUT_FENCE = re.compile(r"[`~]++(?i:text|txt|shell|bash|sh|console|log)? *\n")
+_ONE_OR_TWO_LINES = re.compile(r".{1,900}(?:\n.{1,900})?")
 _COMMAND = re.compile(
     r"^\W*(?:\w+=|(?:sudo|pip3?|python3?|docker|bazel|git|conda|cmake|curl|vllm|export|make) )"
     r"|\{['\"]|[^\x00-\x7f]| # | '?--\w|:\s*$"
@@ -228,10 +227,11 @@ def _unquoted(text: str, fences: Fences) -> list[Occurrence]:
 
 def _alone_in_a_block(text: str) -> list[Occurrence]:
     """A fenced block of one or two lines that sounds like a failure, even without an introduction."""
-    for block in islice(_SHORT_BLOCK.finditer(text), _MOST_QUOTES):
-        line = block[1].partition("\n")[0]
+    output = (code for code in fenced_code(text) if _OUTPUT_FENCE.match(text, code.start))
+    for code in islice((code for code in output if _ONE_OR_TWO_LINES.fullmatch(code.text)), _MOST_QUOTES):
+        line, start = code.text.partition("\n")[0], text.index("\n", code.start) + 1
         if _is_bad_output(line) and not _COMMAND.search(line):
-            return [Occurrence(block.start(1), block.end(1) - 1, None, tidy(block[1]), Weight.QUOTED)]
+            return [Occurrence(start, start + len(code.text), None, tidy(code.text), Weight.QUOTED)]
     return []
 
 
@@ -245,13 +245,13 @@ def _below(text: str, start: int) -> Occurrence | None:
     block = following.lstrip()
     position = start + len(following) - len(block)
     lines = block.split("\n")
-    if block.startswith(("```", "~~~")) and len(lines[0]) < 16:
+    if FENCE_LINE.fullmatch(lines[0]):
         position += len(lines[0]) + 1
         lines = lines[1:_MOST_QUOTED_LINES]
     else:
         lines = lines[:1]
     for line in lines:
-        if line.startswith(("```", "~~~")) and len(line) < 16:
+        if FENCE_LINE.fullmatch(line):
             break
         if _is_bad_output(line):
             return Occurrence(position, position + len(line), None, tidy(line), Weight.QUOTED)

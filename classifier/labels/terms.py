@@ -23,6 +23,7 @@ MAX_TITLE = 300
 MAX_TERMS = 80_000
 
 # Parts of identifiers, and single marks and Chinese characters, which pairs join up again.
+# Not the shared tokenizer: marks such as `?` and `[` tell the kind of an issue, and it drops them.
 _WORD = re.compile(r"[A-Z]+[a-z0-9]*|[a-z0-9]+|[^\x00-\x7f\s](?:(?<=[\xc0-\u052f])[\xc0-\u052f]*)?|[^\w\s]")
 _IDENTIFIER = re.compile(r"\w+")
 # `[ONNX] [docs] ...`, or else the first word, as in `DISABLED ...` and `rpc: ...`.
