@@ -7,7 +7,7 @@ from enum import Enum
 
 from classifier.issue import Comment
 from classifier.text.markdown import FENCE_LINE, all_code, replace_code
-from classifier.text.words import han_pairs, stem, stems, words
+from classifier.text.words import han_pairs, short_stem, words
 from knowledge.threads.comments import Paragraph, ParsedComment, kind_of, read_sentences, tells_solution
 from knowledge.threads.cues import RESERVATION, VOUCHES, WARNS, Cue
 
@@ -19,10 +19,11 @@ _NEXT = 2
 _BRIEF_WORDS = 25
 _ALIKE = 0.15
 _MENTION_OR_UNDERSCORE = re.compile(r"@[\w-]+|_", re.ASCII)
-_COMMON_STEMS = frozenset(
-    stems("this that with have your from when then will there after using https thanks issue problem error")
-    + stems("works fixed solved resolved")
+_COMMON_WORDS = (
+    "this that with have your from when then will there after using https"
+    " thanks issue problem error works fixed solved resolved"
 )
+_COMMON_STEMS = frozenset(map(short_stem, _COMMON_WORDS.split()))
 
 # Among more, thanks do not tell which one it was.
 _FEW_OFFERS = 3
@@ -83,7 +84,7 @@ def find_responses(comments: Sequence[ParsedComment], reporter: str) -> dict[int
 def topic_terms(text: str) -> set[str]:
     """The stems of longer words, longer numbers and Chinese words, by which two texts show one subject."""
     found = words(_MENTION_OR_UNDERSCORE.sub(" ", text))
-    telling = {stem(word) for word in found if len(word) >= (3 if word[0].isdigit() else 4)}
+    telling = {short_stem(word) for word in found if len(word) >= (3 if word[0].isdigit() else 4)}
     return telling.union(han_pairs(text)) - _COMMON_STEMS
 
 
