@@ -8,6 +8,7 @@ from itertools import islice
 from classifier.facts import Report
 from classifier.patterns import find_all, flatten, search
 from classifier.stance import phrases
+from classifier.text.markdown import inline_code
 
 _OPENING_BYTES = 1000
 _SHORT_BYTES = 500  # a longer text shows some signs by chance
@@ -33,7 +34,6 @@ _REMEDY = re.compile(
     r"\b[A-Z][A-Z0-9]*_[A-Z0-9_]+=[\w.,]*\w|(?<![\w-])--[a-z]+(?:[-_][a-z]+)+|[\w-]+==\d[\w.]*\w", re.ASCII
 )
 _INSTALL = re.compile(r"\binstall lib[\w-]+")
-_CODE = re.compile(r"`([^`]+)`")
 _SETTING = re.compile(r"\b[A-Z]+(?:_[A-Z\d]+)+\b|(?<![\w-])--[a-z]+(?:[-_][a-z]+)+|\b[a-z]+(?:_[a-z]+)+(?==)")
 _PACKAGE = re.compile(r"[Ii]nstall `([a-z]+(?:-[a-z]+)+)`")
 _PIN = re.compile(r"([A-Za-z][\w-]+)(?:==|<)(\d+(?:\.\d+)?)")
@@ -154,7 +154,7 @@ class Stance:
 @lru_cache(maxsize=1024)
 def _cures_in(steps: tuple[str, ...]) -> tuple[str, ...]:
     """Patterns for the packages, settings, pins and upgrades that the steps write as code."""
-    code = " ; ".join(span for step in steps for span in _CODE.findall(step))
+    code = " ; ".join(span.text for step in steps for span in inline_code(step))
     settings = [
         re.sub("[-_]", "[-_]", name.lstrip("-"))
         for name in _SETTING.findall(code)
