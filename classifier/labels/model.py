@@ -14,6 +14,7 @@ from classifier.issue import Issue
 from classifier.labels.names import Role, kind_of, role_of, subject
 from classifier.labels.terms import MAX_TITLE, Floats, Vocabulary, terms_of
 from classifier.labels.thresholds import thresholds_at
+from classifier.text.words import stem, stems, words
 
 MAX_PROSE = 2000
 TITLE_WEIGHT, PROSE_WEIGHT, INTENT_WEIGHT, FORM_WEIGHT = 0.1, 0.33, 0.13, 0.03
@@ -88,9 +89,6 @@ _CITES = re.compile(r"#\d{3}|/(?:issues|pull)/\d")
 
 EVIDENCE_COUNT = 7
 LEAST_FITTED = 0.05
-_STEM = 6
-_WHOLE_WORD = re.compile(r"[^\W_]+")
-_PART = re.compile(r"[A-Z]+[a-z0-9]*|[a-z0-9]+")
 
 VECTOR_WEIGHT = 0.4
 BASE_RATE_WEIGHT = 0.05
@@ -243,8 +241,8 @@ def style_priors(labels: Sequence[str], length: int) -> Floats:
 def named_in(title: str, labels: Sequence[str]) -> list[bool]:
     """Per label, whether the title says its name, which helps most where the label is new or rare."""
     title = title[:MAX_TITLE]
-    stems = _stems(_WHOLE_WORD.findall(title) + _PART.findall(title))
-    return [_name_stems(label) <= stems for label in labels]
+    said = {*_word_stems(title), *stems(title)}  # `TorchScript` says `torchscript`, and `script` too
+    return [bool(name := _name_stems(label)) and name <= said for label in labels]
 
 
 def evidence(
@@ -280,8 +278,8 @@ def chances(evidence: Floats, calibration: Floats) -> Floats:
 
 @lru_cache(maxsize=8192)
 def _name_stems(label: str) -> frozenset[str]:
-    return _stems(subject(label).split() or [label])
+    return _word_stems(subject(label) or label)
 
 
-def _stems(words: list[str]) -> frozenset[str]:
-    return frozenset(word.lower().rstrip("s")[:_STEM] for word in words)
+def _word_stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words(text.replace("_", " "))))

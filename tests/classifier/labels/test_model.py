@@ -11,7 +11,7 @@ from classifier.report import read_report
 
 def test_a_title_may_name_a_label():
     labels = ["module: mps", "module: cuda graphs", "module: optimizer", "module: cuda", "🐛"]
-    assert named_in("[MPS] Optimizers break CUDAGraph", labels[:3]) == [True, False, True]
+    assert named_in("[MPS] Optimizers break CUDAGraph", labels[:3]) == [True, True, True]
     assert named_in("cuda_graph is slow", labels) == [False, True, False, True, False]
 
 
