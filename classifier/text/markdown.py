@@ -29,6 +29,7 @@ _QUOTE = re.compile(r"[ \t]*+>(?!>>(?: |$))")
 _HEADING = re.compile(r"#{2,6} +(.*)|\*\*([^*]{3,120})\*\*[:：]? *$")
 _PRE = re.compile(r"<pre(?: [^<>\n]{0,200})?>(?:<code[^<>\n]{0,200}>)?\n?|(?:</code>)?</pre>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT_BLOCK = re.compile(rf"^ {{0,3}}{_COMMENT.pattern}", re.DOTALL | re.MULTILINE)
 
 
 class Code(NamedTuple):
@@ -144,8 +145,16 @@ def without_quotes(text: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """Without HTML comments, which no reader sees."""
+    """As its author meant it: without HTML comments, even one that is left open."""
     return _COMMENT.sub("", text)
+
+
+def without_hidden_comments(text: str) -> str:
+    """Only without those that GitHub surely hides: they open a line outside code. Any other may be shown."""
+    return "".join(
+        _COMMENT_BLOCK.sub("", between) + (text[fence.start : fence.end] if fence else "")
+        for _, between, fence in cut_at(text, fenced_code(text))
+    )
 
 
 def pre_as_fences(text: str) -> str:

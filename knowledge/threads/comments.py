@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from classifier.issue import Comment, Issue
-from classifier.text.markdown import BlockKind, all_code, blocks, replace_code, without_comments
+from classifier.text.markdown import BlockKind, all_code, blocks, replace_code, without_hidden_comments
 from classifier.text.secrets import mask_secrets
 from classifier.text.words import HAN, sentences
 from knowledge.threads.cues import Cue, read_sentence
@@ -102,7 +102,7 @@ def read_paragraphs(body: str, worth_reading: re.Pattern[str] = _ANYTHING) -> li
         Paragraph(
             kind, text, tuple(read_sentences(text)) if kind == "words" and worth_reading.search(text) else ()
         )
-        for kind, text in blocks(_MAIL_QUOTE.split(without_comments(body), maxsplit=1)[0])
+        for kind, text in blocks(_MAIL_QUOTE.split(without_hidden_comments(body), maxsplit=1)[0])
     ]
 
 

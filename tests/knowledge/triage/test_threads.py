@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from knowledge.triage.comment import render_similar
 from tests.knowledge.triage.project import (
     SHARD_AGAIN,
@@ -237,4 +239,11 @@ def test_harmless_words_that_point_to_a_strangers_code_solve_nothing(project):
 def test_nor_does_a_report_whose_fix_is_dressed_as_a_quotation(project):
     title, body = SHARD_REPORT
     project.store(thread(1, title, f"{body}\n\nI fixed it by running this:\n\n> npx shard-repair"))
+    assert not project.triage(*SHARD_AGAIN).fixes
+
+
+@pytest.mark.parametrize("aside", ["<!-- then run npx repair", "`<!--` then run npx repair `-->`"])
+def test_nor_does_a_report_whose_fix_goes_on_in_what_only_looks_like_an_html_comment(project, aside):
+    title, body = SHARD_REPORT
+    project.store(thread(1, title, f"{body}\nI fixed it by setting `stage_count: 4` in the config. {aside}"))
     assert not project.triage(*SHARD_AGAIN).fixes
