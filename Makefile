@@ -10,7 +10,7 @@ PYTEST_ENV := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 # Between them they use every library that pyproject.toml names.
 LOWEST_TESTS := tests/system/lowest_bounds.py \
-	tests/bot/cli/test_inspect.py \
+	tests/bot/cli/test_triage.py \
 	tests/knowledge/reports/test_digest_contents.py \
 	tests/knowledge/catalogue/test_own_entries.py tests/knowledge/test_settings.py \
 	tests/classifier/labels tests/knowledge/storage/test_models.py \

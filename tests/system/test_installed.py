@@ -38,7 +38,8 @@ def test_the_wheel_holds_every_file(source, tmp_path):
     assert {path.relative_to(source).as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
 
 
-def test_installed_from_a_git_url_it_answers(source, github, tmp_path):
+def test_installed_from_a_git_url_it_answers(source, github, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
     venv.create(tmp_path / "venv")
     python = tmp_path / "venv" / "bin" / "python"
     install = ["--python", python, "install", "-q", "--no-deps", f"git+{source.as_uri()}"]
