@@ -78,7 +78,7 @@ class Histories:
         repository = SOURCES[name].repository
         raise MissingDataError(
             f"{repository} is not in {self.home}, and no data folder has {name}.jsonl.gz. Name the folder,"
-            f" or fetch it: KNOWNFIX_HOME={self.home} knownfix sync --repo {repository}"
+            f" or fetch it: KNOWNFIX_HOME={self.home} knownfix sync {repository}"
         )
 
     def stored(self, name: str) -> list[Issue]:
