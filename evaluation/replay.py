@@ -1,0 +1,113 @@
+"""Replays a history, and keeps of each decision what the labels can judge."""
+
+import hashlib
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from classifier.facts import Report
+from classifier.issue import Issue
+from classifier.stance import Stance
+from knowledge.history import History
+from knowledge.reports.replay import replay_issue
+from knowledge.search.embedder import Vectors
+from knowledge.search.index import IssueIndex
+from knowledge.search.indexing import load_vectors
+from knowledge.settings import Settings
+from knowledge.triage.comment import render_comment
+from knowledge.triage.earlier import EarlierIssue
+from knowledge.triage.gate import DRAFT_BAR, POST_BAR
+from knowledge.triage.result import Candidate, Reason, Triage
+from knowledge.triage.same_problem import same_problem
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """A comment that was posted, or the one that came nearest to it."""
+
+    text: str
+    suggestions: str
+    source: str  # of its leading candidate, with that one's kind
+    veto: str | None  # None if it was posted
+    cited: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    number: int
+    verdicts: Mapping[str, str]  # by who judged it
+
+
+@dataclass(frozen=True, slots=True)
+class Replayed:
+    repository: str
+    issue: Issue
+    said: Said | None
+    hits: tuple[Hit, ...]  # the best first
+    intent: str
+    stance: Mapping[str, bool]  # by the column of stances.csv that each is measured against
+
+
+class _StoredVectors(IssueIndex):
+    """Looks a stored issue's vector up: embedding it again would take most of a replay's time."""
+
+    def __init__(self, history: History) -> None:
+        super().__init__(history.engine, history.repository.id, history.embedder)
+        with history.engine.connect() as connection:
+            self._stored = load_vectors(connection, history.repository.id, history.embedder)
+
+    def vector(self, issue: Issue, report: Report) -> Vectors:
+        return self._stored[issue.number or 0]
+
+
+def replay(history: History, issues: Iterable[Issue], paired: Container[int | None]) -> Iterator[Replayed]:
+    """Stored issues, as `triage --replay` decides them. Only for those in `paired` are the hits judged."""
+    history, settings = replace(history, index=_StoredVectors(history)), Settings()
+    for issue in issues:
+        decision = replay_issue(issue, history, settings)
+        report, stance = decision.report, Stance(decision.report)
+        yield Replayed(
+            history.repository.name,
+            issue,
+            _said(decision),
+            tuple(map(_judged, decision.similar)) if issue.number in paired else (),
+            report.intent,
+            {
+                "knows_cause": stance.knows_the_cause,
+                "tried_fixes": stance.tried_the_usual or stance.nothing_helped,
+                "claims_regression": bool(report.regression),
+            },
+        )
+
+
+def lot(purpose: str, repository: str, number: int | None) -> bytes:
+    """An issue's place in a random order that no other issue affects, so that a sample survives a change."""
+    return hashlib.sha256(f"{purpose} {repository} {number}".encode()).digest()
+
+
+def _said(decision: Triage) -> Said | None:
+    if decision.comment:
+        return _saying(decision.comment, decision.offered)
+    if decision.reason == Reason.NO_ANSWER:
+        return None  # a search hit that has nothing to say is no comment
+    nearest = [candidate for candidate in decision.withheld if candidate.veto == decision.reason][:1]
+    return _saying(render_comment(decision.report, nearest), nearest) if nearest else None
+
+
+def _saying(text: str, candidates: Sequence[Candidate]) -> Said:
+    leading = candidates[0]
+    return Said(
+        text,
+        " ".join(candidate.subject for candidate in candidates),
+        f"{leading.source} {leading.kind}",
+        leading.veto.code if leading.veto else None,
+        tuple(candidate.earlier.number for candidate in candidates if candidate.earlier),
+    )
+
+
+def _judged(hit: EarlierIssue) -> Hit:
+    chance, match = same_problem(hit).chance, hit.match
+    by_triage = "sure" if chance >= POST_BAR else "possible" if chance >= DRAFT_BAR else "unlikely"
+    by_search = (
+        "same failure" if match.same_failure else "may be related" if match.may_be_related else "neither"
+    )
+    return Hit(hit.number, {"same_problem": by_triage, "search": by_search})
