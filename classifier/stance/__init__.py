@@ -134,7 +134,7 @@ class Stance:
         if len(written) > 1 or any(not remedy.startswith("--") for remedy in written):
             return True
         new = [remedy for remedy in remedies if remedy not in given]
-        return bool(new) and all(remedy in report.log for remedy in new)
+        return bool(new) and all(_is_in_use(remedy, report.log) for remedy in new)
 
     @cached_property
     def _words(self) -> bytes:
@@ -169,6 +169,11 @@ def _cures_in(steps: tuple[str, ...]) -> tuple[str, ...]:
     ]
     packages = _PACKAGE.findall(" ".join(steps))
     return tuple(dict.fromkeys((*packages, *settings, *pins, *upgrades)))
+
+
+def _is_in_use(remedy: str, log: str) -> bool:
+    """A flag that they give a number proves nothing: the advice is mostly to change that number."""
+    return remedy in log and not (remedy.startswith("--") and re.search(rf"{remedy}[ =]\d", log))
 
 
 def _plain(text: str) -> str:

@@ -44,3 +44,12 @@ def test_advice_counts_as_tried_when_it_is_told_of_written_down_or_in_use(body, 
 def test_what_the_answered_reporter_used_too_is_not_the_remedy():
     command = "```\n$ WIDGET_RESHARD=1 widget train\n```"
     assert not Stance(read_report(Issue("It fails", command))).has_tried(ADVICE, [ADVICE], given=command)
+
+
+@pytest.mark.parametrize(("flag", "expected"), [("--stage-count", True), ("--stage-count 8", False)])
+def test_a_flag_is_in_use_only_if_no_number_is_left_to_change(flag, expected):
+    advice, report = (
+        "Use `--stage-count`.",
+        read_report(Issue("It fails", f"```\n$ widget train {flag}\n```")),
+    )
+    assert Stance(report).has_tried(advice, [advice]) == expected
