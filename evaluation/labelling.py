@@ -111,12 +111,14 @@ def merge(
 
 def read_answer(line: str) -> tuple[str, Row, Row]:
     """The kind, key and answers of one line. Raises ValueError."""
-    kind, *cells = (cell.strip() for cell in line.split(","))
-    if kind not in TABLES:
+    kind, *cells = line.split(",")
+    if (kind := kind.strip()) not in TABLES:
         raise ValueError(f"it starts with {kind[:30]!r}, not with {', '.join(TABLES)}")
-    if kind == "comment" and cells and cells[-1] in COMMENT_VERDICTS:
-        cells.append("")  # the comma before an empty fault is easily forgotten
-    return kind, *TABLES[kind].split(cells)
+    if kind == "comment" and len(cells) > 3:
+        if cells[-1].strip() in COMMENT_VERDICTS:
+            cells.append("")  # the comma before an empty fault is easily forgotten
+        cells[2:-2] = [",".join(cells[2:-2])]  # the name of a catalogue branch may hold commas
+    return kind, *TABLES[kind].split([cell.strip() for cell in cells])
 
 
 if __name__ == "__main__":

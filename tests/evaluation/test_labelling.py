@@ -18,7 +18,7 @@ def test_answers_go_into_their_tables_in_the_order_of_the_issues(tmp_path):
         "",
         "stance,ROCm/ROCm,99,help,no,yes,no",
         "comment,ROCm/ROCm,99,thread:8 ask:gpu,good",
-        "comment,ROCm/ROCm,100,cuda-oom,bad,own-bug",
+        "comment,ROCm/ROCm,100,cuda-oom/gpu,os,bad,own-bug",
     )
     assert (tmp_path / "pairs.csv").read_text() == (
         "repository,number,earlier,verdict\nROCm/ROCm,99,8,different\nROCm/ROCm,100,7,same\n"
@@ -26,7 +26,7 @@ def test_answers_go_into_their_tables_in_the_order_of_the_issues(tmp_path):
     assert STANCES.read(tmp_path) == {("ROCm/ROCm", "99"): ("help", "no", "yes", "no")}
     assert COMMENTS.read(tmp_path) == {
         ("ROCm/ROCm", "99", "thread:8 ask:gpu"): ("good", ""),
-        ("ROCm/ROCm", "100", "cuda-oom"): ("bad", "own-bug"),
+        ("ROCm/ROCm", "100", "cuda-oom/gpu,os"): ("bad", "own-bug"),
     }
 
 
