@@ -1,4 +1,4 @@
-"""The issues and pull requests of its own repository that a report points to."""
+"""Finds the issues and pull requests that a report points to, or takes its links out."""
 
 import re
 from itertools import islice
@@ -21,6 +21,7 @@ _POINTS_TO = re.compile(
     r"(?:^|\b(?:issue|pr|see|in|to|of|like|as|from|by|and|fixes|closes)|见|参考) ?\Z", re.I
 )
 _LINK_TEXT = re.compile(r"\[[^\[\]\n]{0,200}+\](?=\(http)")
+_ANY_LINK = re.compile(r"!?\[([^\[\]\n]{0,200}+)\]\([^()\s]{0,600}+\)?|https?://\S+|#\d{2,}\b")
 
 
 def repository_of(issue_url: str | None) -> str | None:
@@ -46,3 +47,8 @@ def find_linked_issues(words: str, body: str, repository: str | None) -> frozens
         elif _GLUED_WORD.search(before[-5:]) or not _COUNTED_BEFORE.search(before[-12:]):
             numbers.add(int(found[1]))
     return frozenset(numbers)
+
+
+def without_links(text: str) -> str:
+    """The text without addresses and `#123`: a ranker that learns from links must not see them."""
+    return _ANY_LINK.sub(lambda link: link[1] or " ", text)

@@ -13,10 +13,9 @@ from sqlalchemy import Engine
 from classifier.issue import Issue
 from knowledge.docs.index import DocIndex
 from knowledge.labels.suggesting import Labeller
-from knowledge.learning import load_team
+from knowledge.learning import load_team, tag_untagged
 from knowledge.search.embedder import Embedder, load_embedder
 from knowledge.search.index import IssueIndex
-from knowledge.search.indexing import tag_untagged
 from knowledge.storage.issues import load_issues
 from knowledge.storage.lessons import Lesson, LessonKind, load_lessons
 from knowledge.storage.repositories import Repository, find_by_name

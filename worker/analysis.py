@@ -76,12 +76,10 @@ def request_report(connection: Connection, repository_id: int, kind: ReportKind)
 
 
 def index(context: Context, job: Job) -> timedelta | None:
-    from knowledge.docs.index import index_docs
-    from knowledge.search.indexing import index_pending
+    from knowledge.learning import index_history
 
     repository_id = context.repository(job.repository_id).id
-    remaining = index_pending(context.engine, repository_id, context.embedder, INDEX_BATCH)
-    remaining = remaining or index_docs(context.engine, repository_id, context.embedder, INDEX_BATCH)
+    remaining = index_history(context.engine, repository_id, context.embedder, INDEX_BATCH)
     return timedelta() if remaining else None
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from classifier.text.secrets import mask_secrets
-from knowledge.progress import Progress
+from knowledge import Progress
 
 if TYPE_CHECKING:
     from knowledge.settings import Settings

@@ -18,7 +18,7 @@ from bot.cli.terminal import (
     show_progress,
     stored_repository,
 )
-from knowledge.progress import Progress
+from knowledge import Progress
 
 if TYPE_CHECKING:
     from classifier.facts import Report
@@ -108,16 +108,14 @@ def _decider(
     if not repo:
         return partial(decide, history=None, settings=settings or Settings())
 
-    from knowledge.docs.index import index_docs
+    from knowledge.learning import index_history
     from knowledge.reports.replay import replay_issue
-    from knowledge.search.indexing import index_pending
     from worker.context import Context
 
     context = Context()
     repository = stored_repository(context, repo)
     # After a change of embedder, the index would be nearly empty.
-    index_pending(context.engine, repository.id, context.embedder, progress=progress)
-    index_docs(context.engine, repository.id, context.embedder, progress=progress)
+    index_history(context.engine, repository.id, context.embedder, progress=progress)
     history, settings = context.library.history(repository), settings or settings_of(repository)
     return partial(replay_issue if replay else decide, history=history, settings=settings)
 

@@ -16,6 +16,7 @@ from sqlalchemy import Connection, Engine, select
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.issue_files import UnreadableInputError
+from knowledge import Progress, no_progress
 from knowledge.docs.matching import Asking, Nearby, likelihood, names_error
 from knowledge.docs.sections import faq_entries, is_document, split_document
 from knowledge.docs.table import (
@@ -28,7 +29,6 @@ from knowledge.docs.table import (
     sections_to_embed,
     stored_versions,
 )
-from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.storage.repositories import Repository, repositories
 

@@ -14,8 +14,8 @@ from classifier.labels.model import Example, LabelModel
 from classifier.labels.names import Role, is_unattended, role_of, rule_topics, topic_of
 from classifier.labels.thresholds import recency_weights, supported_precision
 from classifier.report import read_report
+from knowledge import Progress, no_progress
 from knowledge.labels.marks import Mark, load_marks
-from knowledge.progress import Progress, no_progress
 from knowledge.search.embedder import Embedder, Vectors
 from knowledge.search.indexing import load_vectors
 from knowledge.search.indexing import made_with as vectors_made_with

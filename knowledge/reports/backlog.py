@@ -8,8 +8,8 @@ from typing import Literal
 from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
+from knowledge import Progress, no_progress
 from knowledge.history import History
-from knowledge.progress import Progress, no_progress
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues

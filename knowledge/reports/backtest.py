@@ -9,11 +9,11 @@ from sqlalchemy import Connection
 
 from classifier.facts import Failure
 from classifier.issue import Issue
+from knowledge import Progress, no_progress
 from knowledge.history import History
 from knowledge.labels.marks import Mark, load_marks
 from knowledge.labels.suggesting import is_allowed
 from knowledge.labels.training import example_of
-from knowledge.progress import Progress, no_progress
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 from knowledge.reports.backtest_report import (
     BM25,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer
 
 from classifier.issue import Issue
-from knowledge.progress import Progress
+from knowledge import Progress
 from knowledge.search.embedder import Embedder
 
 RAW_TOKENS = 256

@@ -14,10 +14,9 @@ from numpy.typing import NDArray
 from classifier.facts import Report
 from classifier.failures import find_failures
 from classifier.issue import Comment, Issue
-from classifier.links import find_linked_issues, repository_of
+from classifier.links import find_linked_issues, repository_of, without_links
 from classifier.text.markdown import all_code, replace_code
 from classifier.text.unwrap import unwrap
-from knowledge.search import without_links
 from knowledge.search.embedder import Vectors
 from knowledge.search.entries import Stored
 from knowledge.search.terms import Hashes, Terms, hashed, read_terms, read_words

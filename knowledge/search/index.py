@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Engine
 from classifier.facts import Report
 from classifier.failures.fingerprint import is_symptom
 from classifier.issue import Issue
-from knowledge.progress import Progress, no_progress
+from knowledge import Progress, no_progress
 from knowledge.search.calibration import RELATED, SAME, chances, gather_evidence, share_more_than_the_error
 from knowledge.search.candidates import View, describe, draw_pool, view_of
 from knowledge.search.corpus import Corpus

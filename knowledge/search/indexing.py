@@ -2,19 +2,16 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-from sqlalchemy import Connection, Engine, exists, func, literal, select
+from sqlalchemy import Connection, Engine
 
 from classifier.facts import Report
 from classifier.issue import Issue
 from classifier.report import read_report
-from knowledge.docs.table import doc_sections, load_embedded
-from knowledge.progress import Progress, no_progress
+from knowledge import Progress, no_progress
 from knowledge.search.corpus import MOST_ISSUES, Corpus, Segment
 from knowledge.search.documents import (
     Document,
@@ -35,14 +32,12 @@ from knowledge.search.entries import (
     load_entries,
     pending,
     save_entries,
-    search_entries,
     stored_vectors,
     tombstone,
 )
 from knowledge.search.terms import read_terms
 from knowledge.search.weighting import Weighting
 from knowledge.storage.issues import load_issues
-from knowledge.storage.models import models
 from knowledge.storage.repositories import get_repository
 
 log = logging.getLogger(__name__)
@@ -55,12 +50,6 @@ WEIGHTING_SAMPLE = 12_000
 # Once this much of a history has changed, what is usual in it is learned again.
 STALE_SHARE = 0.2
 MOST_CHANGES = 10_000
-
-UNTAGGED_SAMPLE = 8
-# One model's vectors differ a little between processors and precisions.
-SAME_COSINE = 0.99
-# An issue may have been edited since, or be read differently.
-SAME_SHARE = 0.75
 
 
 def made_with(embedder: Embedder) -> str:
@@ -75,7 +64,6 @@ def index_pending(
     progress: Progress = no_progress,
 ) -> int:
     """Index up to `limit` of the issues that changed, newest first, and return how many remain."""
-    tag_untagged(engine, repository_id, embedder)
     with engine.connect() as connection:
         due = pending(connection, repository_id, made_with(embedder))
     chosen = due[:limit]
@@ -111,31 +99,6 @@ def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: S
     ]
     with engine.begin() as connection:
         save_entries(connection, repository_id, made_with(embedder), entries)
-
-
-def tag_untagged(engine: Engine, repository_id: int, embedder: Embedder) -> None:
-    """Keeps the vectors that version 0.1.0 stored under the model's name alone, if they are this revision's.
-
-    A sample is embedded again. If it comes out otherwise, everything is left to be indexed anew.
-    """
-    tagged = exists().where(
-        search_entries.c.repository_id == repository_id,
-        search_entries.c.made_with.startswith(embedder.tag, autoescape=True),
-    )
-    with engine.connect() as connection:
-        if connection.scalar(select(tagged)):
-            return
-        sample = list(_untagged_sample(connection, repository_id, embedder.model_name))
-    if not sample:
-        return
-    fresh = embedder.embed([text for text, _ in sample])
-    same = [
-        old.shape == new.shape and old @ new >= SAME_COSINE
-        for (_, old), new in zip(sample, fresh, strict=True)
-    ]
-    if np.mean(same) >= SAME_SHARE:
-        with engine.begin() as connection:
-            _tag(connection, repository_id, embedder.model_name, embedder.tag)
 
 
 def load_vectors(connection: Connection, repository_id: int, embedder: Embedder) -> dict[int, Vectors]:
@@ -197,34 +160,6 @@ class CorpusCache:
 
 def _documents(entries: Sequence[Stored]) -> list[Document]:
     return [stored_document(entry) for entry in entries if entry.vector]
-
-
-def _untagged_sample(connection: Connection, repository_id: int, name: str) -> Iterator[tuple[str, Vectors]]:
-    """Evenly spaced issues and headings, with their stored vectors."""
-    made_with = f"{name} 2"
-    numbers = indexed_numbers(connection, repository_id, made_with)
-    entries = load_entries(
-        connection, repository_id, made_with, numbers[:: len(numbers) // UNTAGGED_SAMPLE + 1]
-    )
-    for number, issue in load_issues(connection, repository_id, entries).items():
-        with suppress(Exception):  # an unreadable issue was indexed as empty, and proves nothing
-            yield embedded_text(read_report(issue)), unpack_vector(entries[number].vector)
-    sections = load_embedded(connection, repository_id, name)
-    for section, packed in sections[:: len(sections) // UNTAGGED_SAMPLE + 1]:
-        yield section.title, unpack_vector(packed).reshape(2, -1)[0]
-
-
-def _tag(connection: Connection, repository_id: int, name: str, tag: str) -> None:
-    for table in (search_entries, models):
-        connection.execute(
-            table.update()
-            .filter_by(repository_id=repository_id)
-            .where(table.c.made_with.startswith(f"{name} ", autoescape=True))
-            .values(made_with=literal(tag).concat(func.substr(table.c.made_with, len(name) + 1)))
-        )
-    connection.execute(
-        doc_sections.update().filter_by(repository_id=repository_id, embedder=name).values(embedder=tag)
-    )
 
 
 def _read(issue: Issue) -> Report:

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier.facts import Report
+from classifier.links import without_links
 from classifier.text.words import parts, stem, tokens
-from knowledge.search import without_links
 
 Hashes = NDArray[np.uint32]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 
-from knowledge.progress import Progress, no_progress
+from knowledge import Progress, no_progress
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
 from knowledge.storage.repositories import Repository, ensure_by_github_id, get_repository, update_repository

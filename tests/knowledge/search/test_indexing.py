@@ -14,7 +14,7 @@ from bot.cli.main import app
 from knowledge.docs.index import import_docs, index_docs
 from knowledge.docs.table import doc_sections
 from knowledge.history import Library
-from knowledge.learning import learn
+from knowledge.learning import index_history, learn
 from knowledge.search.documents import pack_vector
 from knowledge.search.embedder import DEFAULT_EMBEDDER, Embedder, EmbedderError, load_embedder
 from knowledge.search.entries import READING, load_summaries, search_entries
@@ -69,7 +69,7 @@ def test_the_indexing_job_keeps_them_too(engine):
     embedder = load_embedder(DEFAULT_EMBEDDER)
     repository = learned(engine, DEFAULT_EMBEDDER, ordinary(12))
     retag(engine, embedder.tag, DEFAULT_EMBEDDER)
-    assert index_pending(engine, repository.id, embedder, limit=0) == 0
+    assert index_history(engine, repository.id, embedder, limit=0) == 0
     assert index_docs(engine, repository.id, embedder, limit=0) == 0
 
 
@@ -77,7 +77,7 @@ def test_other_vectors_under_the_same_name_are_made_again(engine):
     embedder = load_embedder(DEFAULT_EMBEDDER)
     repository = learned(engine, OTHER_MODEL, ordinary(12))
     retag(engine, load_embedder(OTHER_MODEL).tag, DEFAULT_EMBEDDER)
-    assert index_pending(engine, repository.id, embedder, limit=0) == 12
+    assert index_history(engine, repository.id, embedder, limit=0) == 12
     assert index_docs(engine, repository.id, embedder, limit=0) > 0
 
 

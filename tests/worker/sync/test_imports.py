@@ -9,7 +9,7 @@ import pytest
 from classifier.issue import Comment, Issue
 from classifier.issue_files import UnreadableInputError
 from classifier.issue_json import IssueJson
-from knowledge.progress import no_progress
+from knowledge import no_progress
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues, iter_issues, save_issues
 from knowledge.storage.repositories import find_by_name, get_repository, list_repositories, update_repository

@@ -6,9 +6,9 @@ from graphql import parse, validate
 
 from classifier.issue import ClosingChange
 from classifier.issue_json import IssueJson
+from knowledge import no_progress
 from knowledge.docs.table import stored_versions
 from knowledge.labels.marks import load_marks, mark_labels
-from knowledge.progress import no_progress
 from knowledge.storage.issues import count_issues
 from knowledge.threads.releases import load_releases
 from tests.support.fake_github import published
