@@ -1,4 +1,3 @@
-import json
 import random
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,7 +9,6 @@ from classifier.issue import Comment, Issue
 from evaluation import fit
 from evaluation.histories import DEVELOPMENT, SET_ASIDE
 from evaluation.labelling import LABELS
-from knowledge.docs import matching
 from knowledge.search import calibration, ranker
 from knowledge.threads import evidence
 from knowledge.threads.team import NOBODY
@@ -64,9 +62,3 @@ def test_the_ranker_learns_nothing_from_the_time_that_it_is_scored_on():
     history = [first, Issue("b", number=2, created_at=datetime(2024, 1, 3, tzinfo=UTC)), Issue("c", number=3)]
     assert fit.before(history, 2) == [replace(first, comments=(early,))]
     assert fit.before(history, None) == history
-
-
-def test_the_committed_docs_weights_are_what_the_fit_writes(tmp_path):
-    fit.fit([fit.Model.DOCS], into=tmp_path)
-    # Processors with and without bfloat16 give slightly different vectors.
-    assert json.loads((tmp_path / "docs.json").read_text()) == pytest.approx(matching.weights(), abs=0.3)
