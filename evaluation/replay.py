@@ -72,7 +72,7 @@ def replay(history: History, issues: Iterable[Issue], paired: Container[int | No
             tuple(map(_judged, decision.similar)) if issue.number in paired else (),
             report.intent,
             {
-                "knows_cause": stance.knows_the_cause,
+                "knows_cause": stance.knows_the_cause or stance.hints_at_a_cause,
                 "tried_fixes": stance.tried_the_usual or stance.nothing_helped,
                 "claims_regression": bool(report.regression),
             },
@@ -87,7 +87,7 @@ def lot(purpose: str, repository: str, number: int | None) -> bytes:
 def _said(decision: Triage) -> Said | None:
     if decision.comment:
         return _saying(decision.comment, decision.offered)
-    if decision.reason == Reason.NO_ANSWER:
+    if decision.reason == Reason.ONLY_ALIKE:
         return None  # a search hit that has nothing to say is no comment
     nearest = [candidate for candidate in decision.withheld if candidate.veto == decision.reason][:1]
     return _saying(render_comment(decision.report, nearest), nearest) if nearest else None

@@ -7,7 +7,7 @@ from classifier.facts import Failure, Report
 from classifier.failures.fingerprint import is_symptom
 from classifier.text.words import words
 
-OPENING_CHARACTERS = 240  # of a message; the rest differs from run to run
+_OPENING_CHARACTERS = 240  # of a message; the rest differs from run to run
 _LEAST_TYPED_WORDS = 3
 _FRAMES_COMPARED = 3
 _FOUND_BY_CHARACTERS = 40
@@ -31,16 +31,7 @@ def same_error(one: Failure, other: Failure) -> bool:
         or _is_shown(one, other.headline)
         or _is_shown(other, one.headline)
     )
-    return reads_alike and not name_other_things(one, other)
-
-
-def name_other_things(one: Failure, other: Failure) -> bool:
-    """A fingerprint leaves out paths and versions, but two different missing files are two faults."""
-    if one.listed and other.listed:
-        return set(one.listed) != set(other.listed)
-    return any(
-        named(one) and named(other) and named(one).isdisjoint(named(other)) for named in (_names, _versions)
-    )
+    return reads_alike and not _name_other_things(one, other)
 
 
 def shared_error(report: Report, earlier: Report) -> tuple[Failure, Failure] | None:
@@ -58,12 +49,12 @@ def may_show(error: Failure, text: str) -> bool:
 
 
 def message_words(error: Failure) -> list[str]:
-    return _words(error.message[:OPENING_CHARACTERS].partition("\n")[0])
+    return _words(error.message[:_OPENING_CHARACTERS].partition("\n")[0])
 
 
 def shared_share(one: Failure, other: Failure) -> float:
     """The share of the shorter headline's words that the other has too, paths aside."""
-    here, there = (set(_words(_PATH.sub(" ", e.headline[:OPENING_CHARACTERS]))) for e in (one, other))
+    here, there = (set(_words(_PATH.sub(" ", e.headline[:_OPENING_CHARACTERS]))) for e in (one, other))
     return len(here & there) / max(1, min(len(here), len(there)))
 
 
@@ -107,7 +98,7 @@ def _retold(error: Failure, report: Report) -> Failure | None:
     if not (line := next(lines, None)):
         return None
     start = re.search(".{0,16}?".join(map(re.escape, key[:_LEAST_TYPED_WORDS])), line)
-    return Failure(None, line[start.start() if start else 0 :], error.fingerprint)
+    return Failure(None, line[start.start() if start else 0 :][:_OPENING_CHARACTERS], error.fingerprint)
 
 
 def _is_shown(error: Failure, text: str) -> bool:
@@ -116,7 +107,7 @@ def _is_shown(error: Failure, text: str) -> bool:
 
 
 def _key_words(error: Failure) -> list[str]:
-    missing = _MISSING_FROM_A_MODULE.search(error.message[:OPENING_CHARACTERS])
+    missing = _MISSING_FROM_A_MODULE.search(error.message[:_OPENING_CHARACTERS])
     return _words(missing[1]) if missing else message_words(error)
 
 
@@ -125,12 +116,21 @@ def _words(text: str) -> list[str]:
     return [word for word in words(text) if not word[0].isdigit() and (len(word) > 1 or not word.isascii())]
 
 
+def _name_other_things(one: Failure, other: Failure) -> bool:
+    """A fingerprint leaves out paths and versions, but two different missing files are two faults."""
+    if one.listed and other.listed:
+        return set(one.listed) != set(other.listed)
+    return any(
+        named(one) and named(other) and named(one).isdisjoint(named(other)) for named in (_names, _versions)
+    )
+
+
 def _names(error: Failure) -> set[str]:
     """Of a path, the file: folders differ from one machine to the next."""
-    opening = error.headline[:OPENING_CHARACTERS]
+    opening = error.headline[:_OPENING_CHARACTERS]
     quoted = _QUOTED_NAME.findall(opening) + _MISSING_FILE.findall(opening)
     return {re.sub(r"\d{3,}|_", "", PureWindowsPath(name).name.lower()) for name in quoted}
 
 
 def _versions(error: Failure) -> set[str]:
-    return set(_VERSIONED_NAME.findall(error.headline[:OPENING_CHARACTERS]))
+    return set(_VERSIONED_NAME.findall(error.headline[:_OPENING_CHARACTERS]))

@@ -74,10 +74,14 @@ class Stance:
 
     @property
     def knows_the_cause(self) -> bool:
-        """They say so, or their title gives a diagnosis that is not the error's own wording."""
+        return self._says(phrases.KNOWS_THE_CAUSE)
+
+    @property
+    def hints_at_a_cause(self) -> bool:
+        """They write "I know", or their title gives a diagnosis that is not the error's own wording."""
         report, diagnosis = self._report, _DIAGNOSIS.search(self._report.title)
         is_their_own = diagnosis and not any(diagnosis[0] in failure.message for failure in report.failures)
-        return bool(is_their_own or _KNOWS.search(report.prose)) or self._says(phrases.KNOWS_THE_CAUSE)
+        return bool(is_their_own or _KNOWS.search(report.prose))
 
     @property
     def tried_the_usual(self) -> bool:
@@ -115,7 +119,7 @@ class Stance:
         return score >= _ENOUGH_SIGNS + (len(self._words) > _SHORT_BYTES) and not self._says(phrases.PLEA)
 
     def has_tried(
-        self, advice: str, steps: Sequence[str], cures: Sequence[str] = (), given: str = ""
+        self, advice: str, steps: Sequence[str] = (), cures: Sequence[str] = (), given: str = ""
     ) -> bool:
         """They tell of trying the advice, write its remedy down themselves, or already run with all of it.
 

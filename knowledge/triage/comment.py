@@ -57,30 +57,29 @@ def compose(report: Report, candidates: Sequence[Candidate]) -> tuple[tuple[Cand
     question = [candidate for candidate in candidates if candidate.kind == "question"][:1]
     for count in range(MAX_FIXES, 0, -1):
         offered = (*best[:count], *_pointers(candidates, best[:count]), *question)
-        comment = render_comment(report, offered, hedged=True) if offered else None
+        comment = render_comment(report, offered, is_draft=any(c.veto for c in offered)) if offered else None
         if not comment or fits_a_screen(comment):
             break
     return offered, comment
 
 
-def render_comment(report: Report, candidates: Sequence[Candidate], *, hedged: bool = False) -> str:
-    """All of them, in their order. `hedged`: those with a veto are worded as possible, not as known."""
+def render_comment(report: Report, candidates: Sequence[Candidate], *, is_draft: bool = False) -> str:
+    """All of them, in their order. A draft words those with a veto as possible, and has no footer."""
     words = WORDING[report.language]
     fixes = [candidate for candidate in candidates if candidate.is_fix]
-    blocks = [block for n, fix in enumerate(fixes) for block in _fix(fix, fixes[:n], words, hedged)]
+    blocks = [block for n, fix in enumerate(fixes) for block in _fix(fix, fixes[:n], words, is_draft)]
     if pointers := [candidate for candidate in candidates if candidate.kind == "pointer"]:
-        lead = words.maybe_reported if hedged and pointers[0].veto else words.reported_before
+        lead = words.maybe_reported if is_draft and pointers[0].veto else words.reported_before
         listed = [_list_item(c.earlier, words, solved=c.solved) for c in pointers if c.earlier]
         blocks += [words.related if fixes else lead, "\n".join(listed)]
         if not fixes and report.error_hit:
             blocks.append(words.matched.format(line=_error(report.error_hit.headline)))
-    for asked in (
-        c.known.question for c in candidates if c.kind == "question" and c.known and c.known.question
-    ):
-        is_all = not blocks and report.error
-        lead = words.missing.format(line=_error(report.error.headline)) if is_all and report.error else ""
-        blocks += [f"{lead or words.missing_too} {asked.text}", words.command, fenced(asked.command)]
-    return "\n\n".join([*blocks, f"_{words.footer}_"])
+    for known in (candidate.known for candidate in candidates if candidate.kind == "question"):
+        if known and (asked := known.question):
+            error = None if blocks else report.error
+            lead = words.missing.format(line=_error(error.headline)) if error else words.missing_too
+            blocks += [f"{lead} {asked.text}", words.command, fenced(asked.command)]
+    return "\n\n".join(blocks if is_draft else [*blocks, f"_{words.footer}_"])
 
 
 def fits_a_screen(comment: str) -> bool:
@@ -115,13 +114,13 @@ def _first_of_each(candidates: Sequence[Candidate], key: Callable[[Candidate], s
     return list(firsts.values())
 
 
-def _fix(fix: Candidate, above: Sequence[Candidate], words: Wording, hedged: bool) -> Iterator[str]:
+def _fix(fix: Candidate, above: Sequence[Candidate], words: Wording, is_draft: bool) -> Iterator[str]:
     if fix.kind == "advice":
         follows_a_quotation = above and above[-1].kind != "advice"
         yield f"{words.also_known if follows_a_quotation else words.known} {fix.text}"
     else:
         place = _issue(fix.earlier, words) if fix.earlier else link(fix.title, fix.url or "")
-        lead = (words.maybe_answered if hedged and fix.veto else _lead(fix, words)).format(place=place)
+        lead = (words.maybe_answered if is_draft and fix.veto else _lead(fix, words)).format(place=place)
         if fix.kind == "release" or not fix.text:
             yield f"{lead} {fix.text or words.not_repeated}"
         else:

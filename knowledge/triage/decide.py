@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from classifier.issue import Issue
@@ -55,15 +56,13 @@ def _judge(candidates: Sequence[Candidate]) -> list[Candidate]:
 
     A docs passage brings its chance from the docs search, and an entry that matches is taken as certain.
     """
-    if not (hits := {c.chain[0].id: c.chain[0] for c in candidates if c.chain}):
+    if not any(candidate.chain for candidate in candidates):
         return list(candidates)
     from knowledge.triage.same_problem import same_problem  # late, as in `Case.hits`
 
-    likeness = {name: same_problem(hit) for name, hit in hits.items()}
+    likeness = cache(same_problem)  # a thread gives several candidates
     judged = [
-        replace(c, chance=like.chance, doubt=like.doubt)
-        if c.chain and (like := likeness[c.chain[0].id])
-        else c
+        replace(c, chance=likeness(c.chain[0]).chance, doubt=likeness(c.chain[0]).doubt) if c.chain else c
         for c in candidates
     ]
     return sorted(judged, key=lambda candidate: -candidate.chance)

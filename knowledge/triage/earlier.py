@@ -32,7 +32,7 @@ _DAYS_A_YEAR = 365
 _read = lru_cache(maxsize=256)(read_report)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class EarlierIssue:
     """A stored thread, as it stands to one new report."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from classifier.facts import Report
 from classifier.failures.comparing import is_side_issue, shared_error
@@ -12,6 +13,9 @@ from classifier.stance import Stance
 from knowledge.triage.applicability import is_for_another_gpu, is_outdated, needs_its_thread
 from knowledge.triage.case import Case
 from knowledge.triage.result import Candidate, Reason
+
+if TYPE_CHECKING:
+    from knowledge.triage.earlier import EarlierIssue
 
 DRAFT_BAR = 0.5
 POST_BAR = 0.8
@@ -34,8 +38,8 @@ VETOES: Mapping[Reason, Callable[[Candidate, "_Gate"], object]] = {
     # It is not about this problem.
     Reason.CAUSE_CONTRADICTED: lambda c, g: c.known and c.known.cause == "contradicted",
     Reason.CAUSE_NOT_SHOWN: lambda c, g: c.known and c.known.cause == "not shown",
-    Reason.NO_ANSWER: lambda c, g: c.kind == "pointer" and not shared_error(g.report, c.chain[0].report),
     Reason.UNLIKELY: lambda c, g: c.chance < DRAFT_BAR,
+    Reason.ONLY_ALIKE: lambda c, g: c.kind == "pointer" and not shared_error(g.report, c.chain[0].report),
     # People have spoken against it.
     Reason.MARKED_WRONG: lambda c, g: g.was_called_wrong(c),
     Reason.SPAM: lambda c, g: any(issue.is_spam for issue in c.chain),
@@ -44,26 +48,26 @@ VETOES: Mapping[Reason, Callable[[Candidate, "_Gate"], object]] = {
     Reason.LINKED: lambda c, g: g.is_linked(c),
     Reason.OWN_ISSUE: lambda c, g: c.kind == "pointer" and g.is_own_closed_issue(c),
     Reason.WISH: lambda c, g: (c.known or c.kind == "pointer") and g.report.intent == "wish",
-    Reason.ONLY_MENTIONED: lambda c, g: c.known and c.matched and g.is_only_mentioned(c),
+    Reason.ONLY_MENTIONED: lambda c, g: c.is_stock_answer and g.is_only_mentioned(c),
     Reason.OTHER_GPU: lambda c, g: not c.endorsed and is_for_another_gpu(c),
     Reason.ALREADY_TRIED: lambda c, g: g.was_tried(c),
     Reason.SIDE_ISSUE: lambda c, g: (
         _is_unendorsed_error_match(c) and is_side_issue(c.matched or "", g.report)
     ),
     # Standing advice for an error is for someone who is stuck on its usual cause.
-    Reason.BLAMES_THE_PROJECT: lambda c, g: c.known and c.matched and g.stance.blames_the_project,
-    Reason.ABOUT_THE_MESSAGE: lambda c, g: c.known and c.matched and g.stance.is_about_the_message,
-    Reason.ASKS_FOR_A_CHANGE: lambda c, g: c.known and c.matched and g.stance.asks_for_a_change,
-    Reason.KNOWS_THE_CAUSE: lambda c, g: c.known and c.matched and g.stance.knows_the_cause,
-    Reason.TRIED_THE_USUAL: lambda c, g: c.known and c.matched and g.tried_the_usual(c),
+    Reason.BLAMES_THE_PROJECT: lambda c, g: c.is_stock_answer and g.stance.blames_the_project,
+    Reason.ABOUT_THE_MESSAGE: lambda c, g: c.is_stock_answer and g.stance.is_about_the_message,
+    Reason.ASKS_FOR_A_CHANGE: lambda c, g: c.is_stock_answer and g.stance.asks_for_a_change,
+    Reason.KNOWS_THE_CAUSE: lambda c, g: c.is_stock_answer and g.knows_the_cause(c),
+    Reason.TRIED_THE_USUAL: lambda c, g: c.is_stock_answer and g.tried_the_usual(c),
     Reason.LIBRARY_AT_FAULT: lambda c, g: c.known and c.known.entry.own_code and g.is_library_at_fault(c),
     Reason.NO_SHORTAGE: lambda c, g: c.known and c.known.entry.shortage and g.memory_would_suffice(),
-    Reason.NEEDS_NO_HELP: lambda c, g: c.known and c.matched and g.stance.needs_no_help,
+    Reason.NEEDS_NO_HELP: lambda c, g: c.is_stock_answer and g.stance.needs_no_help,
     Reason.MOVED_ON: lambda c, g: c.source == "catalogue" and g.stance.has_moved_on,
     Reason.USED_TO_WORK: lambda c, g: c.source == "catalogue" and g.leaves_regression_unexplained(c),
     # What became of other candidates speaks against it.
     Reason.ANSWER_DOES_NOT_FIT: lambda c, g: c.kind == "pointer" and g.has_useless_answer(c),
-    Reason.POSSIBLE_REGRESSION: lambda c, g: regression_among(g.candidates) and not _survives_a_regression(c),
+    Reason.POSSIBLE_REGRESSION: lambda c, g: g.would_hide_a_regression(c),
     # The issue wants no comment.
     Reason.NOT_ASKED: lambda c, g: c.kind == "question" and not g.may_ask(),
     Reason.TEAM_ISSUE: lambda c, g: g.is_left_to_the_team(),
@@ -77,9 +81,15 @@ VETOES: Mapping[Reason, Callable[[Candidate, "_Gate"], object]] = {
     Reason.BARE_POINTER: lambda c, g: c.kind == "pointer" and not (is_certain(c) or g.has_a_fix()),
     # Something better stands.
     Reason.SUPERSEDED: lambda c, g: any(_supersedes(other, c) for other in g.standing()),
-    Reason.REPEATED: lambda c, g: c.chain and c is not g.first_for_its_thread(c),
 }
-DOUBTS = frozenset(list(VETOES)[list(VETOES).index(Reason.UNSURE) : list(VETOES).index(Reason.SUPERSEDED)])
+DOUBTS = (
+    Reason.UNSURE,
+    Reason.NOT_HARMLESS,
+    Reason.UNCONFIRMED,
+    Reason.OUTDATED,
+    Reason.NEEDS_ITS_THREAD,
+    Reason.BARE_POINTER,
+)
 
 
 def gate(candidates: Sequence[Candidate], case: Case) -> list[Candidate]:
@@ -93,8 +103,8 @@ def gate(candidates: Sequence[Candidate], case: Case) -> list[Candidate]:
 
 
 def deciding_veto(candidates: Sequence[Candidate]) -> Reason:
-    """That of the candidate which came nearest to being posted."""
-    vetoes = [candidate.veto for candidate in candidates if candidate.veto]
+    """That of the candidate nearest to being posted. A pointer that fell with its answer adds nothing."""
+    vetoes = [c.veto for c in candidates if c.veto and c.veto != Reason.ANSWER_DOES_NOT_FIT]
     return max(vetoes, key=list(VETOES).index, default=Reason.NOTHING_FOUND)
 
 
@@ -122,24 +132,29 @@ class _Gate:
     def has_a_fix(self) -> bool:
         return any(candidate.is_fix for candidate in self.standing())
 
-    def first_for_its_thread(self, candidate: Candidate) -> Candidate:
-        """Of those that lead to the same original: what was taught, then any fix, then a pointer."""
-        return min(
-            filter(_leads_where(candidate), self.standing()), key=lambda c: (not c.endorsed, not c.is_fix)
-        )
-
     def has_useless_answer(self, pointer: Candidate) -> bool:
         """A thread is not worth listing if its confirmed answer has been ruled out for this reporter."""
         useless = (Reason.HAS_THE_FIX, Reason.OTHER_GPU, Reason.ALREADY_TRIED, Reason.SIDE_ISSUE)
         return any(
             other.veto in useless and other.text and (not other.resolution or other.resolution.quotable)
-            for other in filter(_leads_where(pointer), self.candidates)
+            for other in self._with_the_same_original(pointer)
         )
+
+    def would_hide_a_regression(self, candidate: Candidate) -> bool:
+        """An older fix, stock advice or a closed issue would pass a regression off as solved."""
+        if not (regressed := regression_among(self.candidates)):
+            return False
+        if candidate.kind == "pointer":
+            return candidate.chain[-1].state != "open" or not is_certain(candidate)
+        is_of_that_thread = any(other is candidate for other in self._with_the_same_original(regressed))
+        return is_of_that_thread or not (candidate.endorsed and candidate.is_fix)
 
     def was_called_wrong(self, candidate: Candidate) -> bool:
         if candidate.known and candidate.kind == "advice":
             return any(map(candidate.known.is_rejected_by, self._rejected))
-        return not self._rejected.isdisjoint([candidate.id, *(issue.id for issue in candidate.chain)])
+        return not self._rejected.isdisjoint(
+            [candidate.id, *(issue.id for issue in self._threads_behind(candidate))]
+        )
 
     def is_linked(self, candidate: Candidate) -> bool:
         if candidate.source == "docs":
@@ -148,7 +163,7 @@ class _Gate:
             re.search(rf"{re.escape(issue.sibling)}(?:#|/issues/){issue.number}\b", self.report.log, re.I)
             if issue.sibling
             else issue.number in self.report.linked_issues
-            for issue in candidate.chain
+            for issue in self._threads_behind(candidate)
         )
 
     def is_own_closed_issue(self, pointer: Candidate) -> bool:
@@ -161,18 +176,18 @@ class _Gate:
         return bool(error and error.mentioned)
 
     def was_tried(self, candidate: Candidate) -> bool:
+        """What maintainers wrote yields only to a reporter who tells of trying it."""
+        advice = "" if candidate.endorsed or candidate.kind == "release" else candidate.text
         if known := candidate.known:
-            return self.stance.has_tried(
-                known.text, known.advice.steps, known.advice.tried or known.entry.tried
-            )
-        if candidate.kind != "quotation" or candidate.endorsed:
-            return False
-        given = candidate.earlier.report.log if candidate.earlier else ""
-        return self.stance.has_tried(candidate.text, [candidate.text], given=given)
+            return self.stance.has_tried(advice, known.advice.steps, known.advice.tried or known.entry.tried)
+        return self.stance.has_tried(advice, given=candidate.earlier.report.log if candidate.earlier else "")
+
+    def knows_the_cause(self, candidate: Candidate) -> bool:
+        return self.stance.knows_the_cause or (not candidate.endorsed and self.stance.hints_at_a_cause)
 
     def tried_the_usual(self, candidate: Candidate) -> bool:
-        is_about_memory = bool(_OUT_OF_MEMORY.search(candidate.matched or ""))
-        return self.stance.tried_the_usual or (is_about_memory and self.stance.nothing_helped)
+        is_memory_advice = not candidate.endorsed and bool(_OUT_OF_MEMORY.search(candidate.matched or ""))
+        return self.stance.tried_the_usual or (is_memory_advice and self.stance.nothing_helped)
 
     def is_library_at_fault(self, candidate: Candidate) -> bool:
         failure, log = candidate.known and candidate.known.failure, flatten(self.report.log)
@@ -200,6 +215,14 @@ class _Gate:
         case = self.case
         return not (case.asked or case.settings.comments.on_team_issues) and case.is_from_the_team
 
+    def _with_the_same_original(self, candidate: Candidate) -> list[Candidate]:
+        return [c for c in self.candidates if c.chain and c.chain[-1].id == candidate.chain[-1].id]
+
+    def _threads_behind(self, candidate: Candidate) -> list["EarlierIssue"]:
+        """A pointer to an original stands for all its duplicates."""
+        alike = self._with_the_same_original(candidate) if candidate.kind == "pointer" else [candidate]
+        return [issue for other in alike for issue in other.chain]
+
     @cached_property
     def _rejected(self) -> frozenset[str]:
         """What maintainers called wrong on this issue, for its error, or on surely the same problem."""
@@ -218,19 +241,8 @@ class _Gate:
         return frozenset(s for s, time in rejected_at.items() if taught_at.get(s, time) <= time)
 
 
-def _leads_where(candidate: Candidate) -> Callable[[Candidate], bool]:
-    return lambda other: bool(other.chain) and other.chain[-1].id == candidate.chain[-1].id
-
-
 def _is_unendorsed_error_match(candidate: Candidate) -> bool:
     return bool(candidate.matched) and not candidate.endorsed and candidate.kind != "pointer"
-
-
-def _survives_a_regression(candidate: Candidate) -> bool:
-    """An older fix, stock advice or a closed issue would pass the regression off as solved."""
-    if candidate.kind == "pointer":
-        return candidate.chain[-1].state == "open" and is_certain(candidate)
-    return candidate.endorsed and candidate.is_fix
 
 
 def _supersedes(better: Candidate, candidate: Candidate) -> bool:

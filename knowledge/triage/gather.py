@@ -1,4 +1,4 @@
-"""Gathering candidates: one function for each source. None of them withholds anything."""
+"""Gathering candidates: one function for each source. What they find, only the gate withholds."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -35,7 +35,7 @@ class Reason(Enum):
     CAUSE_CONTRADICTED = "the report contradicts this cause"
     CAUSE_NOT_SHOWN = "the report does not show this cause"
     UNLIKELY = "it is probably about another problem"
-    NO_ANSWER = "it has neither an answer nor this error"
+    ONLY_ALIKE = "without a common error, a thread is cited only for its answer"
     MARKED_WRONG = "a maintainer marked it wrong"
     SPAM = "it was closed as spam"
     HAS_THE_FIX = "the reporter should already have its fix"
@@ -62,7 +62,6 @@ class Reason(Enum):
     TEAM_ISSUE = "the project's own team opened the issue"
     OWN_FIX = "the reporter gives their own fix"
     SUPERSEDED = "the project itself has answered this failure"
-    REPEATED = "the same thread is already cited"
     SKIPPED_AUTHOR = "a bot or a skipped author opened the issue"
     # For a draft.
     UNSURE = "it may be about another problem"
@@ -106,6 +105,11 @@ class Candidate:
         return self.kind in ("advice", "quotation", "release")
 
     @property
+    def is_stock_answer(self) -> bool:
+        """It comes from an entry, built in or the repository's own, that matched an error."""
+        return bool(self.known and self.matched)
+
+    @property
     def subject(self) -> str:
         """What a maintainer rejects by calling it wrong: the id, or one branch of a catalogue entry."""
         return self.known.subject if self.known and self.kind == "advice" else self.id
@@ -118,7 +122,8 @@ class Candidate:
     @property
     def explanation(self) -> str:
         doubt = f" ({self.doubt})" if self.veto in (Reason.UNLIKELY, Reason.UNSURE) and self.doubt else ""
-        return f"{self.name}{' is withheld' if self.veto else ''}: {self.reason.value}{doubt}."
+        name = f"{self.name}'s answer" if self.earlier and self.is_fix else self.name
+        return f"{name}{' is withheld' if self.veto else ''}: {self.reason.value}{doubt}."
 
 
 _FOR_SPEAKING: Mapping[Kind, Reason] = {
@@ -182,5 +187,4 @@ class Triage:
     def reasons(self) -> tuple[str, ...]:
         """For people: the deciding reason, then what became of each candidate."""
         lead = {"post": "Comment", "draft": "Draft", "silence": "Silent"}[self.outcome]
-        others = (c.explanation for c in self.candidates if c.veto != Reason.REPEATED)
-        return (f"{lead}: {self.reason.value}.", *dict.fromkeys(others))
+        return (f"{lead}: {self.reason.value}.", *dict.fromkeys(c.explanation for c in self.candidates))

@@ -32,8 +32,6 @@ def from_threads(hits: Sequence[EarlierIssue]) -> Iterator[Candidate]:
     taught_first = sorted(hits, key=lambda hit: not hit.lesson)
     for hit in islice(filter(may_be_the_same, taught_first), MAX_READ):
         error, is_shared = hit.new_report.error_hit, shared_error(hit.new_report, hit.report)
-        if error and hit.report.error_hit and not is_shared:
-            continue
         chain = (hit, *hit.originals())
         matched = error.headline if error and is_shared else None
         pointers = [

@@ -84,9 +84,9 @@ def answer(
         if not current or (not asked and stays_out(connection, repository, current)):
             return None
         is_edited = (current.title, current.body) != (issue.title, issue.body)
-        if not asked and (
-            is_edited or changed_since(connection, repository.id, result.named_issues, revision)
-        ):
+        cited = [c.earlier for c in (*result.offered, *result.drafted) if c.earlier]
+        numbers = [other.number for other in cited if not other.sibling]
+        if not asked and (is_edited or changed_since(connection, repository.id, numbers, revision)):
             request_triage(connection, repository.id, current)
             return None
         _Case(repository, settings, issue, number, command).act_on(connection, result)

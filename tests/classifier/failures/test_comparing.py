@@ -34,3 +34,8 @@ def test_a_retold_error_is_the_reporters_wording_without_frames():
     assert original is pasted.error and original.frames
     assert not retold.frames and retold.message.startswith("the kernel cache")
     assert shared_error(report("It says something about a cache."), pasted) is None
+
+
+def test_a_retold_error_is_cut_like_any_message():
+    retold, _ = shared_error(report(f"It says {STALE.partition(': ')[2]} {'a' * 60000}"), report(STALE))
+    assert len(retold.message) < 300

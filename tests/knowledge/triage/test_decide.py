@@ -3,6 +3,7 @@
 import pytest
 
 from classifier.issue import Issue
+from knowledge.settings import parse_settings
 from knowledge.triage.decide import decide
 from knowledge.triage.gate import DOUBTS, VETOES
 from knowledge.triage.result import Reason
@@ -62,6 +63,7 @@ def test_a_doubtful_fix_is_drafted_beside_the_pointer_that_is_posted(project):
     assert decision.outcome == "post" and SHARD_FIX not in decision.comment
     assert [c.veto for c in decision.drafted] == [Reason.UNCONFIRMED]
     assert SHARD_FIX in decision.draft and "was solved" not in decision.draft
+    assert "/knownfix" not in decision.draft
 
 
 def test_no_doubtful_fix_is_drafted_beside_a_confirmed_one(project):
@@ -97,3 +99,50 @@ def test_a_report_of_other_missing_operators_is_not_pointed_to(project):
 def test_every_reason_for_silence_is_a_row_of_the_gate():
     for_speaking = list(Reason)[: list(Reason).index(Reason.NOTHING_FOUND)]
     assert set(Reason) - set(VETOES) == {*for_speaking, Reason.NOTHING_FOUND, Reason.SKIPPED_AUTHOR}
+
+
+RULE = """
+fixes:
+  entries:
+    - {id: reshard, match: shard table of, cause: The layout is old., steps: "Set `WIDGET_RESHARD=1`."}
+"""
+
+
+@pytest.mark.parametrize(
+    ("title", "words", "is_answered"),
+    [
+        ("Cannot resume due to an error", "", True),
+        ("Cannot resume", "```\n$ WIDGET_RESHARD=1 widget train\n```", True),
+        ("Cannot resume", "I already tried WIDGET_RESHARD.", False),
+    ],
+)
+def test_a_repositorys_own_entry_yields_only_to_plain_words(title, words, is_answered):
+    issue = Issue(title, f"{words}\n{SHARD_AGAIN[1]}")
+    assert bool(decide(issue, settings=parse_settings(RULE)).comment) == is_answered
+
+
+def test_another_value_of_the_advised_setting_is_no_attempt_at_it(project):
+    project.store(solved_shard_thread(1, "Set `max_shard_size=2` and resume."))
+    assert project.triage(SHARD_AGAIN[0], f"I have set max_shard_size=64.\n{SHARD_AGAIN[1]}").fixes
+
+
+def test_silence_names_the_veto_of_the_answer_not_that_of_its_pointer(project):
+    project.store(solved_shard_thread(1, "Set `WIDGET_RESHARD=1` and resume."))
+    decision = project.triage(SHARD_AGAIN[0], f"I run with WIDGET_RESHARD=1.\n{SHARD_AGAIN[1]}")
+    assert decision.reason == Reason.ALREADY_TRIED
+
+
+def test_an_original_is_not_pointed_to_once_its_duplicate_was_called_wrong(project):
+    project.store(shard_thread(1, state="open"), solved_shard_thread(2, duplicate_of=1))
+    first = project.triage(*SHARD_AGAIN)
+    assert first.suggestions == ("thread:2",)
+    project.teach("wrong", 5, "thread:2", fingerprint=first.report.error.fingerprint)
+    assert project.triage(*SHARD_AGAIN).reason == Reason.MARKED_WRONG
+
+
+def test_a_hit_with_another_error_is_accounted_for(project):
+    def missing(name):
+        return "Missing file", traceback(f"FileNotFoundError: [Errno 2] No such file or directory: '{name}'")
+
+    project.store(thread(1, *missing("/data/vocab.json"), state="open"))
+    assert "the errors differ" in project.triage(*missing("/data/merges.txt")).reasons[1]

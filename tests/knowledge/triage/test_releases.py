@@ -87,3 +87,11 @@ def test_without_releases_a_change_is_named_unless_the_reporter_runs_a_later_ser
     assert "fixed by [this change](" in project.triage(*running("2.1.0")).comment
     later = project.triage(*running("2.3.0"))
     assert later.comment is None and later.regression.startswith("Possible regression")
+
+
+def test_an_answer_taught_on_a_duplicate_does_not_speak_through_a_regression(project):
+    fixed = shard_thread(1, maintainer("This was fixed in v2.4.1, please upgrade."))
+    project.store(fixed, shard_thread(2, duplicate_of=1))
+    project.teach("answer", 2, text="Upgrade to the latest release.")
+    later = project.triage(*running("2.5.0"))
+    assert later.outcome == "silence" and later.regression
