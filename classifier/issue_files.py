@@ -102,12 +102,9 @@ def _issues(text: str, name: str, suffix: str = "", *, as_history: bool = False)
 def _titled(text: str, name: str) -> dict[str, str]:
     if not text.strip():
         raise UnreadableInputError(f"{name}: there is no report in it")
-    heading = _TITLE.match(text)
-    return (
-        {"title": heading[1].strip(), "body": text[heading.end() :]}
-        if heading
-        else {"title": "", "body": text}
-    )
+    if heading := _TITLE.match(text):
+        return {"title": heading[1].strip(), "body": text[heading.end() :]}
+    return {"title": "", "body": text}
 
 
 def _json_records(text: str, name: str) -> Iterator[tuple[str, object]]:

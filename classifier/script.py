@@ -46,6 +46,7 @@ _USUAL_IMPORTS = {
     },
 }
 _TORCH_IMPORTS = {"nn": "from torch import nn", "F": "import torch.nn.functional as F"}
+_PRINTED_ARRAYS = ("tensor", "array", "Array", "Tensor")
 _PREDEFINED = frozenset(dir(builtins)) | {"__file__"}
 
 
@@ -188,12 +189,7 @@ def _is_output(node: ast.stmt) -> bool:
     if not isinstance(node, ast.Expr):
         return False
     if isinstance(node.value, ast.Call):
-        return isinstance(node.value.func, ast.Name) and node.value.func.id in (
-            "tensor",
-            "array",
-            "Array",
-            "Tensor",
-        )
+        return isinstance(node.value.func, ast.Name) and node.value.func.id in _PRINTED_ARRAYS
     return isinstance(node.value, ast.Name | ast.Constant | ast.List | ast.Dict | ast.Tuple)
 
 

@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Self
@@ -39,6 +39,7 @@ class History:
     docs: DocIndex
     history_of: Callable[[Repository], "History"]
     cutoff: Cutoff | None = None
+    _lessons: dict[LessonKind, list[Lesson]] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def moment(self) -> datetime | None:
@@ -86,10 +87,6 @@ class History:
         with self.engine.connect() as connection:
             return load_team(connection, self.repository.id)
 
-    @cached_property
-    def _lessons(self) -> dict[LessonKind, list[Lesson]]:
-        return {}
-
 
 class Library:
     """Hands out histories, to any thread. Those used longest ago leave memory until they are needed again."""
@@ -116,12 +113,5 @@ class Library:
     def _open(self, repository: Repository) -> History:
         place = (self._engine, repository.id, self.embedder)
         tag_untagged(*place)
-        return History(
-            engine=self._engine,
-            repository=repository,
-            embedder=self.embedder,
-            index=IssueIndex(*place),
-            labeller=Labeller(*place),
-            docs=DocIndex(*place),
-            history_of=self.history,
-        )
+        index, labeller, docs = IssueIndex(*place), Labeller(*place), DocIndex(*place)
+        return History(self._engine, repository, self.embedder, index, labeller, docs, self.history)

@@ -20,6 +20,7 @@ _SWITCHES = ("comments", "labels", "digest", "repro")
 _NEEDS_QUOTES = re.compile(r"[*@]|: [^:]*: ")
 _PLAINER = {"extra_forbidden": "no such setting", "model_type": "expected lines of `name: value`"}
 
+_Path = tuple[str | int, ...]  # the keys that lead to a value
 Mode = Literal["live", "shadow", "off"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
@@ -138,9 +139,9 @@ def settings_of(repository: Repository) -> Settings:
 def parse_settings(text: str) -> Settings:
     if len(text) > MAX_SETTINGS_CHARACTERS:
         raise SettingsError(f"line 1: the file is longer than {MAX_SETTINGS_CHARACTERS:,} characters")
-    lines: dict[tuple[str | int, ...], int] = {(): 1}
+    lines: dict[_Path, int] = {(): 1}
     try:
-        data = _plain(yaml.compose(text, yaml.SafeLoader), (), lines, set()) or {}
+        data = _as_text(yaml.compose(text, yaml.SafeLoader), (), lines, set()) or {}
         if isinstance(data, dict):
             data = {name: _as_section(name, value) for name, value in data.items()}
         return Settings.model_validate(data)
@@ -175,12 +176,7 @@ def _as_section(name: str, value: object) -> object:
     return {"enabled": value} if is_switch else value
 
 
-def _plain(
-    node: yaml.Node | None,
-    path: tuple[str | int, ...],
-    lines: dict[tuple[str | int, ...], int],
-    seen: set[int],
-) -> object:
+def _as_text(node: yaml.Node | None, path: _Path, lines: dict[_Path, int], seen: set[int]) -> object:
     """Scalars stay text, for the model to convert: YAML alone reads `off` as false and 2.10 as 2.1."""
     if node is None or isinstance(node, yaml.ScalarNode):
         return None if node is None or node.tag.endswith(":null") else node.value
@@ -195,14 +191,14 @@ def _plain(
         line = lines[(*path, key)] = start.start_mark.line + 1
         if key in values:
             raise SettingsError(f"line {line}: {key} is set twice")
-        values[key] = _plain(value, (*path, key), lines, seen)
+        values[key] = _as_text(value, (*path, key), lines, seen)
         if values[key] in (None, []):
             values[key] = _empty(values[key], (*path, key), line)
     given = {key: value for key, value in values.items() if value is not None}
     return list(given.values()) if is_list else given
 
 
-def _empty(value: object, path: tuple[str | int, ...], line: int) -> object:
+def _empty(value: object, path: _Path, line: int) -> object:
     """An empty value gives the default, except where that would lift a restriction."""
     if path == ("labels", "allow"):
         return []

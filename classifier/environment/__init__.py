@@ -36,7 +36,7 @@ def read_environment(title: str, log: str, written: Sequence[Section], prose: st
     known = best_findings(findings)
     for infer in (_infer_build, _choose_cuda, _infer_from_gpu, _infer_accelerator):
         infer(known)
-    return {key: finding.fact for key, finding in known.items()}
+    return {key: Fact(finding.value, finding.source) for key, finding in known.items()}
 
 
 def _offer(known: dict[str, Finding], key: str, value: str, because: Finding) -> None:
@@ -94,9 +94,8 @@ def _infer_accelerator(known: dict[str, Finding]) -> None:
         return
     system, processor = known.get("os"), known.get("cpu_arch")
     if architecture := known.get("gpu_arch"):
-        _offer(
-            known, "accelerator", "amd" if architecture.value.startswith("gfx") else "nvidia", architecture
-        )
+        maker = "amd" if architecture.value.startswith("gfx") else "nvidia"
+        _offer(known, "accelerator", maker, architecture)
     elif system and processor and system.value.startswith("macOS") and processor.value == "arm64":
         _offer(known, "accelerator", "apple", processor)
     else:

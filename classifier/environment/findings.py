@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple, get_args
 
-from classifier.facts import Fact, Source
+from classifier.facts import Source
 
 
 class Weight(IntEnum):
@@ -125,10 +125,6 @@ class Finding(NamedTuple):
     weight: Weight = Weight.PLAIN
 
     @property
-    def fact(self) -> Fact:
-        return Fact(self.value, self.source)
-
-    @property
     def rank(self) -> tuple[int, int]:
         """Lower is better. What is inferred from a dump gives way to what the reporter states."""
         trust = _TRUST[self.source]
@@ -139,11 +135,7 @@ def best_findings(findings: Iterable[Finding]) -> dict[str, Finding]:
     """Per key the best finding; the first among equals, unless a later one says the same more exactly."""
     best: dict[str, Finding] = {}
     for finding in findings:
-        held = best.get(finding.key)
-        if held is None:
-            best[finding.key] = finding
-        elif finding.value != held.value or finding.source != held.source or finding.weight != held.weight:
-            best[finding.key] = _better(held, finding)
+        best[finding.key] = _better(best[finding.key], finding) if finding.key in best else finding
     return best
 
 
@@ -168,13 +160,10 @@ def _better(held: Finding, new: Finding) -> Finding:
     winner, loser = (new, held) if new.rank < held.rank else (held, new)
     if winner.source == "dump" and winner.value == "Linux" and _refines(loser, winner):
         return winner._replace(value=f"Linux ({loser.value})")
-    if _refines(loser, winner):
-        return (
-            loser._replace(weight=min(winner.weight, loser.weight))
-            if loser.rank[0] == winner.rank[0]
-            else loser
-        )
-    return winner
+    if not _refines(loser, winner):
+        return winner
+    is_as_trusted = loser.rank[0] == winner.rank[0]
+    return loser._replace(weight=min(winner.weight, loser.weight)) if is_as_trusted else loser
 
 
 def _refines(exact: Finding, vague: Finding) -> bool:

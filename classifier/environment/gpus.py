@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from classifier.text import lower_in_place
+from classifier.text import lower_same_length
 
 # Each value is a pattern for the model's name in lower case, without its maker, spaces or punctuation.
 # The first row that matches the start of a name wins, so exceptions stand above their series. The figures
@@ -139,17 +139,15 @@ class Gpu(NamedTuple):
 
 
 def find_gpus(text: str) -> Iterator[Gpu]:
-    lowered = lower_in_place(text)
+    lowered = lower_same_length(text)
     for found in _NAME.finditer(lowered):
         maker, name = found.lastgroup or "", found[0]
         nearby = lowered[max(0, found.start() - 60) : found.end() + 60]
         if maker == "bare":
             if not _is_a_card(found, nearby):
                 continue
-            maker, name = (
-                "nvidia",
-                name.replace(found["number"], f"{_SERIES[found['number'][:2]]} {found['number']}"),
-            )
+            number = found["number"]
+            maker, name = "nvidia", name.replace(number, f"{_SERIES[number[:2]]} {number}")
         elif name.startswith(("xavier", "orin", "agx")):
             name = f"jetson {name}"
         elif maker == "apple":
@@ -191,13 +189,10 @@ def _is_a_card(found: re.Match[str], nearby: str) -> bool:
     text = found.string
     if len(found[0]) > 5:
         return True
-    if _A_QUANTITY.match(text, found.end()) or text[max(0, found.start() - 5) : found.start()].endswith(
-        ("#", "line ", "0x", "=", ":", "-")
-    ):
+    before = text[max(0, found.start() - 8) : found.start()]
+    if _A_QUANTITY.match(text, found.end()) or before.endswith(("#", "line ", "0x", "=", ":", "-")):
         return False
-    return bool(
-        _ABOUT_HARDWARE.search(nearby) or _OWNED.search(text[max(0, found.start() - 8) : found.start()])
-    )
+    return bool(_ABOUT_HARDWARE.search(nearby) or _OWNED.search(before))
 
 
 def _spelled(name: str) -> str:

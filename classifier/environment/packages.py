@@ -160,13 +160,9 @@ def _is_a_list(run: list[re.Match[str]], log: str) -> bool:
     """Whether the rows list packages: under pip's header, or three or more with a known name among them."""
     if any(": " in row[0] for row in run):  # a form
         return False
-    has_header = (
-        "Version" in log[max(0, run[0].start() - 200) : run[0].start()].rpartition("Package ")[2][:60]
-    )
-    known = any(package_key(row["name"]) in KNOWN for row in run)
-    return (has_header and "---" in log[max(0, run[0].start() - 40) : run[0].start()]) or (
-        known and len(run) >= 3
-    )
+    above = log[max(0, run[0].start() - 200) : run[0].start()]
+    has_header = "Version" in above.rpartition("Package ")[2][:60] and "---" in above[-40:]
+    return has_header or (len(run) >= 3 and any(package_key(row["name"]) in KNOWN for row in run))
 
 
 def _read_rows(run: list[re.Match[str]]) -> Iterator[Finding]:

@@ -10,7 +10,7 @@ from classifier.environment.packages import KNOWN, package_key
 from classifier.environment.stated_versions import read_versions
 from classifier.environment.systems import find_cpu_architecture, find_systems
 from classifier.facts import Source
-from classifier.text import lower_in_place
+from classifier.text import lower_same_length
 from classifier.text.prose import without_message, written_lines
 from classifier.text.sections import Section, without_examples
 
@@ -153,16 +153,13 @@ def _opens_a_field(word: str, rest: str) -> bool:
 
 def _source_of(line: str) -> Source:
     label = _FIELD.match(line)
-    return (
-        "form"
-        if label and label[0].count(" ") < 10 and len(line) < 200 and " I " not in f" {label[0]}"
-        else "prose"
-    )
+    is_field = label and label[0].count(" ") < 10 and len(line) < 200 and " I " not in f" {label[0]}"
+    return "form" if is_field else "prose"
 
 
 def _read_line(line: str, source: Source, imported: frozenset[str]) -> Iterator[Finding]:
     line = line.replace(".**version**", ".__version__").replace("**:", ":").replace("**", " ")
-    lowered = lower_in_place(line)
+    lowered = lower_same_length(line)
     if "used to build" in lowered:
         return
     has_digit = _DIGIT.search(line)
@@ -190,9 +187,7 @@ def _mentions(line: str, lowered: str, has_digit: bool) -> Iterator[tuple[str, s
             yield "gpu_arch", found[1] or f"sm_{found[2].replace('.', '')}", *found.span()
     if "cpu" in lowered and (build := _CPU_BUILD.search(lowered)):
         yield "build", "cpu", *build.span()
-    if ("pu" in lowered or "mps" in lowered or "apple" in lowered) and (
-        other := _ACCELERATORS.search(lowered)
-    ):
+    if any(sign in lowered for sign in ("pu", "mps", "apple")) and (other := _ACCELERATORS.search(lowered)):
         yield "accelerator", other.lastgroup or "", *other.span()
 
 

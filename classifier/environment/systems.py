@@ -66,10 +66,8 @@ def find_systems(lowered: str) -> Iterator[tuple[re.Match[str], str]]:
         elif found["arch"]:
             name, release = "Arch Linux", None
         elif found["windows"]:
-            if (
-                _WINDOW_PLURAL.search(lowered[max(0, found.start() - 12) : found.start()])
-                and not found["edition"]
-            ):
+            before = lowered[max(0, found.start() - 12) : found.start()]
+            if _WINDOW_PLURAL.search(before) and not found["edition"]:
                 continue
             name, release = "Windows", (found["edition"] or "").title()
         elif found["mac"]:

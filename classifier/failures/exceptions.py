@@ -33,6 +33,8 @@ _SUFFIX = re.compile(
     r"|Unsupported|NotFound)"
     r"(?P<aside>\([\w.]+\)| \(see above for traceback\))?\**(?:(?P<colon> ?[:：])(?!:)|(?![\w(.]))"
 )
+# The endings that are a class by themselves.
+_WHOLE_NAMES = ("Exception", "ExceptionGroup", "StopIteration", "SystemExit", "InvalidArgument")
 _NAME = re.compile(r"(?:[A-Za-z_]\w*\.)*(?:_|nccl)?[A-Z][A-Za-z0-9_]*$")
 _LAST_WORD = re.compile(r"[A-Za-z0-9_.]*")
 _DOTTED_CLASS = r"(?:[a-z_]\w{0,40}+\.){1,9}(?:_?[A-Z]\w+|\w{0,3}error|timeout)"
@@ -116,11 +118,7 @@ class Tracebacks:
             stem = _LAST_WORD.findall(before[::-1][:120])[0][::-1]
             ending = _LAST_WORD.findall(suffix[0])[0]
             name = _NAME.search(stem + ending)
-            if not name or (
-                name[0] == ending
-                and ending
-                not in ("Exception", "ExceptionGroup", "StopIteration", "SystemExit", "InvalidArgument")
-            ):
+            if not name or (name[0] == ending and ending not in _WHOLE_NAMES):
                 continue
             start = suffix.start() + len(ending) - len(name[0])
             if not before.endswith("::" + stem):
@@ -306,9 +304,8 @@ def _join_paddle_summary(text: str, exceptions: list[Occurrence], summary: re.Ma
         return exceptions
     if outer is None or not _PADDLE_STACK.search(text, outer.start, outer.start + 250) or _is_complete(outer):
         is_signal = "detected by the operating system" in message
-        outer = Occurrence(
-            summary.start(), end, summary[1], "", Weight.SIGNAL if is_signal else Weight.TRACEBACK
-        )
+        weight = Weight.SIGNAL if is_signal else Weight.TRACEBACK
+        outer = Occurrence(summary.start(), end, summary[1], "", weight)
     elif summary[1] not in (None, "Error"):
         message = f"{summary[1]}: {message}"
     return _replacing(exceptions, _joined(outer, message, end))

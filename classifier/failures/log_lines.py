@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from classifier.failures import vocabulary
 from classifier.failures.exceptions import Tracebacks
@@ -66,16 +67,8 @@ def find_log_failures(
 
 def find_quoted(text: str, fences: Fences) -> list[Occurrence]:
     """Output in no known format that the reporter introduces as the error, or fences by itself."""
-    in_quotes = [
-        _in_quotes(text, match.end())
-        for match in islice(vocabulary.CALLED_AN_ERROR.finditer(text), _MOST_QUOTES)
-        if fences.opening(match.start()) is None
-    ]
-    below = [
-        _below(text, match.end())
-        for match in islice(vocabulary.INTRODUCES_AN_ERROR.finditer(text), _MOST_QUOTES)
-        if fences.opening(match.start()) is None
-    ]
+    in_quotes = [_in_quotes(text, end) for end in _introductions(vocabulary.CALLED_AN_ERROR, text, fences)]
+    below = [_below(text, end) for end in _introductions(vocabulary.INTRODUCES_AN_ERROR, text, fences)]
     found = [found for found in in_quotes + below if found]
     return found or _unquoted(text, fences) or _alone_in_a_block(text)
 
@@ -157,9 +150,8 @@ def _read_line(text: str, start: int, line: str, *, fenced: bool) -> Occurrence 
         match = pattern.search(line)
         if not match:
             continue
-        if (fenced or weight is Weight.COMPLAINT) and vocabulary.SOURCE_CODE.search(
-            line[: match.end() + 200]
-        ):
+        may_be_code = fenced or weight is Weight.COMPLAINT
+        if may_be_code and vocabulary.SOURCE_CODE.search(line[: match.end() + 200]):
             return None
         if not fenced and (_is_prose(line) if weight is Weight.COMPLAINT else _SHOUTING.match(line)):
             return None
@@ -208,6 +200,12 @@ def _in_sentence(text: str, start: int, line: str, offset: int, weight: Weight) 
     return Occurrence(start + offset, end, None, message, weight)
 
 
+def _introductions(pattern: Any, text: str, fences: Fences) -> list[int]:
+    """Where the first few matches end, unless they stand in code."""
+    matches = islice(pattern.finditer(text), _MOST_QUOTES)
+    return [match.end() for match in matches if fences.opening(match.start()) is None]
+
+
 def _in_quotes(text: str, start: int) -> Occurrence | None:
     if text.startswith(':"', start):
         start += 2  # the quote closed a key of JSON
@@ -218,9 +216,8 @@ def _in_quotes(text: str, start: int) -> Occurrence | None:
 
 
 def _unquoted(text: str, fences: Fences) -> list[Occurrence]:
-    for match in islice(vocabulary.RUNS_INTO_AN_ERROR.finditer(text), _MOST_QUOTES):
-        words = _ENGLISH_RUN.match(text, match.end())
-        if words and fences.opening(match.start()) is None and _is_bad_output(words[0]):
+    for end in _introductions(vocabulary.RUNS_INTO_AN_ERROR, text, fences):
+        if (words := _ENGLISH_RUN.match(text, end)) and _is_bad_output(words[0]):
             return [Occurrence(words.start(), words.end(), None, tidy(words[0]), Weight.QUOTED)]
     return []
 
@@ -261,9 +258,5 @@ def _below(text: str, start: int) -> Occurrence | None:
 
 def _is_output(line: str) -> bool:
     line = line[:400]
-    is_written = (
-        _NOT_OUTPUT.match(line)
-        or vocabulary.SOURCE_CODE.search(line)
-        or vocabulary.PEOPLE_TALKING.search(line)
-    )
-    return line.strip().count(" ") > 1 and not is_written
+    is_written = any(pattern.search(line) for pattern in (vocabulary.SOURCE_CODE, vocabulary.PEOPLE_TALKING))
+    return line.strip().count(" ") > 1 and not (is_written or _NOT_OUTPUT.match(line))

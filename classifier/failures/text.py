@@ -78,7 +78,7 @@ def read_block(text: str, start: int, column: int, *, fenced: bool) -> tuple[str
 
 def read_run_on(text: str, start: int, opener: str = "") -> tuple[str, int]:
     """A message inside a sentence or a flattened log, perhaps within quotes that `opener` began."""
-    line = text[start : start + MESSAGE_LIMIT].partition("\n")[0]
+    line = line_after(text, start, MESSAGE_LIMIT)
     closer = {"“": "”", "「": "」"}.get(opener, opener)
     if closer and (closing := re.search(rf"{re.escape(closer)}(?!\w)(?![^{closer}]*\w{closer}\w)", line)):
         quotes_inside = closer in "'\"" and line.count(closer) > 2 and line.count(closer) % 2

@@ -36,13 +36,13 @@ def set_thresholds(scores: Floats, held_out: Floats, verdicts: Floats, weights: 
     ranked, right = held_out[issues, labels], verdicts[issues, labels]
     applied = np.zeros((len(ranked), len(PRECISIONS)), np.bool_)
     for fold in folds(verdicts):
-        chosen = _own_thresholds(held_out[~fold], verdicts[~fold], weights[~fold])
+        chosen = _thresholds_by_label(held_out[~fold], verdicts[~fold], weights[~fold])
         applied |= fold[issues, None] & (ranked[:, None] >= chosen[labels])
     supported = [
         _lowest(ranked[cases], supports(right[cases], weights[issues[cases]], precision))
         for cases, precision in zip(applied.T, PRECISIONS, strict=True)
     ]
-    return np.maximum(_own_thresholds(scores, verdicts, weights), supported, dtype=np.float32)
+    return np.maximum(_thresholds_by_label(scores, verdicts, weights), supported, dtype=np.float32)
 
 
 def thresholds_at(table: Floats, precision: float) -> Floats:
@@ -97,7 +97,7 @@ def supported_precision(right: Floats, weights: Floats) -> float:
     return max((float(p) for p in PRECISIONS if supports(right, weights, p)[-1:].any()), default=0.0)
 
 
-def _own_thresholds(scores: Floats, verdicts: Floats, weights: Floats) -> Floats:
+def _thresholds_by_label(scores: Floats, verdicts: Floats, weights: Floats) -> Floats:
     columns = zip(scores.T, verdicts.T, ~np.isnan(verdicts.T), strict=True)
     return np.array([own_thresholds(s[known], right[known], weights[known]) for s, right, known in columns])
 

@@ -1,7 +1,7 @@
 """Text as people write and paste it: its Markdown, words, wrapping and secrets."""
 
 
-def lower_in_place(text: str) -> str:
+def lower_same_length(text: str) -> str:
     """Lower case with every character at its old offset: `İ` alone would become two."""
     return text.replace("İ", "I").lower()
 

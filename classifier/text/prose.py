@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from string import ascii_letters
 
 from classifier.facts import Language
 from classifier.text.sections import Section, is_boilerplate, without_examples
@@ -42,7 +43,7 @@ _MESSAGE = re.compile(
     r"|(?:error|ERROR|warning|WARNING|fatal) *: "
 )
 # In a report that lost its line breaks, this is where the reporter takes over from the message.
-_OWN_VOICE = re.compile(
+_OWN_WORDS = re.compile(
     r"`(?= |$|[.,，。])(?<![\w)]`)|(?<=[.!?]`)|\b(?:I(?:'m|'ve)? (?=[a-z]+ )|My |How (?:can|do|to) "
     r"|(?:on|with) (?:my|our) |Any (?:idea|help)|Env(?:ironment)?(?::| is )|(?:Using|Running on"
     r"|This is (?:on|with)|Setup:|Versions?:) )"
@@ -144,16 +145,12 @@ def _is_terse(line: str) -> bool:
 
 
 def _around_message(line: str, message: re.Match[str], pasted: bool) -> str:
-    before = (
-        ""
-        if pasted
-        else line[: message.start()].rstrip("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._")
-    )
+    before = "" if pasted else line[: message.start()].rstrip(f"{ascii_letters}._")
     if before.endswith((": ", "] ")) and " " not in before.strip():
         before = ""  # `file.cc:12: error: `
     closer = _CLOSERS.get(before[-1:])
     if closer and (end := line.find(closer, message.end())) > 0:
         return f"{before[:-1]}{line[end + 1 :]}".strip()
     *_, last = message, *_MESSAGE.finditer(line, message.end())
-    voice = _OWN_VOICE.search(line, last.end() + 3) or _AFTERTHOUGHT.search(line, last.end())
-    return f"{before} {line[voice.start() :] if voice else ''}".strip(" `*")
+    typed = _OWN_WORDS.search(line, last.end() + 3) or _AFTERTHOUGHT.search(line, last.end())
+    return f"{before} {line[typed.start() :] if typed else ''}".strip(" `*")

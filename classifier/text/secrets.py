@@ -2,7 +2,7 @@
 
 import re
 
-from classifier.text import lower_in_place
+from classifier.text import lower_same_length
 
 MASK = "[masked]"
 
@@ -118,7 +118,7 @@ def _mask_escaped_word(word: re.Match[str]) -> str:
 
 
 def _mask_named_values(text: str) -> str:
-    lowered = lower_in_place(text)
+    lowered = lower_same_length(text)
     pieces: list[str] = []
     copied = position = 0
     while name := _KEY_NAME.search(lowered, position):

@@ -96,14 +96,12 @@ def split_document(path: str, text: str, url: str) -> list[Section]:
 def faq_entries(sections: Sequence[Section]) -> frozenset[Section]:
     """The sections on an FAQ page, or under one of several headings that ask: a lone one opens a topic."""
     titles = {(section.path, section.title) for section in sections}
-    headings, questions = (
-        Counter(path for path, _ in titles),
-        Counter(path for path, title in titles if _ends_in_question_mark(title)),
-    )
+    headings = Counter(path for path, _ in titles)
+    questions = Counter(path for path, title in titles if _ends_in_question_mark(title))
     return frozenset(
         section
         for section in sections
-        if _is_faq(f"{section.path} {section.trail}")
+        if _FAQ.search(f"{section.path} {section.trail}")
         or (
             _ends_in_question_mark(section.title)
             and questions[section.path] >= min(2, headings[section.path] / 3)
@@ -138,7 +136,7 @@ def _parts(markdown: str, name: str) -> list[_Part]:
 
 def _add_prose(parts: list[_Part], block: str, name: str, trail: str) -> None:
     prose = _ROLE.sub("", _SITE_MARKUP.sub("", block)).strip("\n")
-    for question, text in _split_questions(prose, in_faq=_is_faq(f"{name} {trail}")):
+    for question, text in _split_questions(prose, in_faq=bool(_FAQ.search(f"{name} {trail}"))):
         if question:
             # It is no heading, and so shares the anchor above it.
             parts.append(_Part(_without_label(_shown_text(question)), trail, parts[-1].anchor))
@@ -148,12 +146,10 @@ def _add_prose(parts: list[_Part], block: str, name: str, trail: str) -> None:
 def _directive(info: str, content: str) -> str:
     """A MyST fence, such as ```{note}."""
     name, _, argument = info[1:].partition("}")
-    indented = "".join(f"   {line}\n" for line in content.split("\n"))
-    return (
-        _rst_to_markdown(f".. {name}:: {argument}\n{indented}").strip("\n")
-        if name.startswith("code")
-        else (content.strip("\n") if name in ("note", "tip", "warning", "important") else "")
-    )
+    if name.startswith("code"):
+        indented = "".join(f"   {line}\n" for line in content.split("\n"))
+        return _rst_to_markdown(f".. {name}:: {argument}\n{indented}").strip("\n")
+    return content.strip("\n") if name in ("note", "tip", "warning", "important") else ""
 
 
 def _passages(blocks: list[str]) -> Iterator[str]:
@@ -189,11 +185,6 @@ def _anchor(title: str, taken: Counter[str]) -> str:
     return anchor
 
 
-def _is_faq(place: str) -> bool:
-    """By a page's name or its headings."""
-    return bool(_FAQ.search(place))
-
-
 def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, str]]:
     """Each question with what follows it in the block; None for what precedes the first."""
     lines = block.split("\n")
@@ -220,11 +211,8 @@ def _without_label(title: str) -> str:
 def _question(line: str, *, may_be_bare: bool, in_faq: bool) -> tuple[str, str] | None:
     """With the start of its answer, if that is on the same line."""
     if summary := _SUMMARY.fullmatch(line.strip()):
-        return (
-            (summary["question"], summary["rest"])
-            if in_faq or _ends_in_question_mark(summary["question"])
-            else None
-        )
+        asks = in_faq or _ends_in_question_mark(summary["question"])
+        return (summary["question"], summary["rest"]) if asks else None
     text = line.removeprefix(">").lstrip() if line.startswith(">") else line.rstrip()
     text = text[item.end() :] if (item := _ITEM.match(text)) else text
     if bold := _BOLD.fullmatch(text):

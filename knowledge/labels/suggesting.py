@@ -19,7 +19,6 @@ from knowledge.storage.models import trained_at
 from knowledge.storage.repositories import get_repository
 
 MAX_LABELS = 4
-UNTRAINED = LearnedLabels()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ class Labeller:
     def __init__(self, engine: Engine, repository_id: int, embedder: Embedder) -> None:
         self._engine, self._repository_id, self._embedder = engine, repository_id, embedder
         self._lock = threading.Lock()
-        self._learned = UNTRAINED
+        self._learned = LearnedLabels()
         self._trained_at: datetime | None = None
 
     def suggest(
@@ -64,13 +63,13 @@ class Labeller:
             for label in wanted
             if label.lower() in existing and label.lower() not in removed and is_allowed(label, settings)
         ]
-        return LabelSuggestion(_fitting_beside(issue.labels, possible, model), scores)
+        return LabelSuggestion(_without_clashes(issue.labels, possible, model), scores)
 
     def _newest_learned(self, connection: Connection) -> LearnedLabels:
         with self._lock:
             newest = trained_at(connection, self._repository_id, KIND, made_with(self._embedder))
             if newest != self._trained_at:
-                self._learned = load_learned(connection, self._repository_id, self._embedder) or UNTRAINED
+                self._learned = load_learned(connection, self._repository_id, self._embedder)
                 self._trained_at = newest
             return self._learned
 
@@ -94,7 +93,7 @@ def _rule_labels(report: Report, learned: LearnedLabels, precision: float) -> li
     return [label for label in supported if topic_of(label) in topics]
 
 
-def _fitting_beside(
+def _without_clashes(
     present: Iterable[str], wanted: Iterable[str], model: LabelModel | None
 ) -> tuple[str, ...]:
     """The labels to add: none twice, no second kind, and no pair that the maintainers keep apart."""

@@ -53,7 +53,7 @@ def train_labels(
         vectors = load_vectors(connection, repository_id, embedder) if examples else {}
         stored = load_learned(connection, repository_id, embedder)
     source = _digest(examples, vectors)
-    if stored and stored.source == source:
+    if stored.source == source:
         return
     progress(STEP, 0, 1)
     reports = [read_report(example.issue) for example in examples[-REPORTS_READ:]]
@@ -91,10 +91,10 @@ def save_learned(
     save_model(connection, repository_id, KIND, made_with(embedder), arrays | fitted)
 
 
-def load_learned(connection: Connection, repository_id: int, embedder: Embedder) -> LearnedLabels | None:
+def load_learned(connection: Connection, repository_id: int, embedder: Embedder) -> LearnedLabels:
     arrays = load_model(connection, repository_id, KIND, made_with(embedder))
     if arrays is None:
-        return None
+        return LearnedLabels()
     return LearnedLabels(
         str(arrays["source"]),
         tuple(arrays["in_use"].tolist()),

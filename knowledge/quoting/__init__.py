@@ -11,19 +11,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from classifier.text.secrets import mask_secrets
-from knowledge.quoting.spans import (
-    Span,
-    code,
-    fenced,
-    is_blank,
-    link,
-    live_link,
-    plain,
-    quiet_link,
-    write_line,
-)
+from knowledge.quoting.spans import Span, code, fenced, is_blank, link, live_link, plain, write_line
 
-__all__ = ["blockquote", "code", "fenced", "link", "plain", "quiet_link", "quote"]
+__all__ = ["blockquote", "code", "fenced", "link", "plain", "quote"]
 
 _WITH_HTML = MarkdownIt("commonmark").enable("table")
 _WITHOUT_HTML = MarkdownIt("commonmark", {"html": False}).enable("table")

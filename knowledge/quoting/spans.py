@@ -93,7 +93,7 @@ def fenced(text: str, language: str = "") -> str:
 def write_line(spans: Iterable[Span], repository_url: str = "") -> str:
     """With a repository, references to it and addresses that it can trust become links."""
     line, after_code = [], False
-    for span in _set_apart(spans, repository_url):
+    for span in _with_references_as_code(spans, repository_url):
         if span.url:
             line.append(f"[{code(span.text) if span.is_code else plain(span.text)}]({span.url})")
         elif span.is_code:
@@ -133,7 +133,7 @@ def live_link(url: str, repository_url: str) -> str | None:
     return quiet_link(url) if is_quiet_thread and not _LEADS_ELSEWHERE.search(unquote(url)) else None
 
 
-def _set_apart(spans: Iterable[Span], repository_url: str) -> Iterator[Span]:
+def _with_references_as_code(spans: Iterable[Span], repository_url: str) -> Iterator[Span]:
     """Neighbouring texts are joined first: `@` and `name` are harmless only while they are apart."""
     visible = (span for span in spans if not (span.is_code and is_blank(span.text)))
     for is_text, run in groupby(visible, lambda span: not (span.is_code or span.url)):

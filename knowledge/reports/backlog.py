@@ -46,7 +46,7 @@ class Backlog:
 
 
 @dataclass(frozen=True, slots=True)
-class _Ground:
+class _Finding:
     kind: Kind
     why: str
     evidence: str | None
@@ -71,22 +71,22 @@ def sweep_backlog(
     leftovers = []
     for done, number in enumerate(numbers, 1):
         issue = history.threads([number]).get(number)
-        if issue and (ground := _ground_for_closing(issue, history)):
+        if issue and (found := _reason_to_close(issue, history)):
             url = issue.url or _address(history, number)
-            title, evidence = mask_secrets(issue.title), ground.evidence or url
-            leftovers.append(Leftover(number, title, url, ground.kind, ground.why, evidence, ground.command))
+            title, evidence = mask_secrets(issue.title), found.evidence or url
+            leftovers.append(Leftover(number, title, url, found.kind, found.why, evidence, found.command))
         progress("Sweeping", done, len(numbers))
     return Backlog(len(numbers), tuple(sorted(leftovers, key=lambda leftover: _ORDER.index(leftover.kind))))
 
 
-def _ground_for_closing(issue: Issue, history: History) -> _Ground | None:
-    """From its own thread, or else from another. Whoever reopened an issue has weighed the grounds."""
+def _reason_to_close(issue: Issue, history: History) -> _Finding | None:
+    """From its own thread, or else from another. An issue that somebody reopened is left alone."""
     if issue.state_reason == "reopened":
         return None
     return _from_its_thread(issue, history) or _from_other_threads(issue, history)
 
 
-def _from_its_thread(issue: Issue, history: History) -> _Ground | None:
+def _from_its_thread(issue: Issue, history: History) -> _Finding | None:
     """The duplicate or the solution that the thread would be taken to name if it were closed."""
     closed, team = replace(issue, state="closed"), history.team()
     if original := duplicate_target(closed, team):
@@ -98,10 +98,10 @@ def _from_its_thread(issue: Issue, history: History) -> _Ground | None:
     if any(c.outcome == Cue.FAILED or (not c.outcome and c.says(Cue.ME_TOO | Cue.TROUBLE)) for c in later):
         return None
     why = f"In comment {resolution.comment_index + 1}, {resolution.why}."
-    return _Ground("solved", why, issue.comments[resolution.comment_index].url)
+    return _Finding("solved", why, issue.comments[resolution.comment_index].url)
 
 
-def _from_other_threads(issue: Issue, history: History) -> _Ground | None:
+def _from_other_threads(issue: Issue, history: History) -> _Finding | None:
     """Of the issues with this error that triage would cite: a released fix, a solution, or an older one."""
     # Without its number it is matched with later issues too: the fix often came with a later report.
     found = decide(replace(issue, number=None), history, settings_of(history.repository), asked=True)
@@ -112,8 +112,8 @@ def _from_other_threads(issue: Issue, history: History) -> _Ground | None:
         if shared_error(found.report, candidate.chain[0].report)
     ]
     for other, _ in same:
-        if ground := _released(other):
-            return ground
+        if released := _released(other):
+            return released
     for other, is_solved in same:
         if is_solved:
             return _duplicate(other.number, other.url, "has the error that was solved in")
@@ -121,17 +121,17 @@ def _from_other_threads(issue: Issue, history: History) -> _Ground | None:
     return _duplicate(earlier.number, earlier.url, "has the same error as the open") if earlier else None
 
 
-def _released(other: EarlierIssue) -> _Ground | None:
+def _released(other: EarlierIssue) -> _Finding | None:
     verdict = closing_verdict(other)
     if not (verdict and verdict.release and verdict.verdict in ("upgrade", "released")):
         return None
     runs = f"; the reporter ran {verdict.running}" if verdict.running else ""
     why = f"Issue {other.number} had the same error, and was fixed in {verdict.version}{runs}."
-    return _Ground("released", why, verdict.release.url, f"/knownfix duplicate #{other.number}")
+    return _Finding("released", why, verdict.release.url, f"/knownfix duplicate #{other.number}")
 
 
-def _duplicate(original: int, url: str, relation: str) -> _Ground:
-    return _Ground("duplicate", f"It {relation} issue {original}.", url, f"/knownfix duplicate #{original}")
+def _duplicate(original: int, url: str, relation: str) -> _Finding:
+    return _Finding("duplicate", f"It {relation} issue {original}.", url, f"/knownfix duplicate #{original}")
 
 
 def _address(history: History, number: int) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sklearn.feature_extraction.text import CountVectorizer
 
 from classifier.issue import Issue
+from classifier.text.words import HAN, han_pairs
 from knowledge import Progress
 from knowledge.search.embedder import Embedder
 
@@ -20,8 +21,8 @@ TEXTS_AT_ONCE = 512
 K1, B = 1.5, 0.75
 
 _REFERENCE = re.compile(r"https?://[\w.:-]+/[\w.-]+/[\w.-]+/(?:issues|pulls?)/\d+\S*|#\d+\b")
-_WORD = re.compile(r"[^\W\u4e00-\u9fff]+")
-_CHINESE_PAIR = re.compile(r"(?=([\u4e00-\u9fff]{2}))")
+# Not the shared tokenizer: a baseline must not gain from ours.
+_WORD = re.compile(rf"[^\W{HAN}]+")
 
 # A query's position among the issues, to the positions of the best earlier ones.
 Rankings = dict[int, list[int]]
@@ -73,7 +74,7 @@ def _text(issue: Issue) -> str:
 
 def _words(text: str) -> list[str]:
     """Never none: scikit-learn refuses a history without any word."""
-    return _WORD.findall(text.lower()) + _CHINESE_PAIR.findall(text) or [""]
+    return _WORD.findall(text.lower()) + han_pairs(text) or [""]
 
 
 def _best(scores: NDArray[np.floating | np.integer]) -> list[int]:

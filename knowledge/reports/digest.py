@@ -82,7 +82,7 @@ def collect_digest(history: History, week: Week, read_log: LogReader) -> Digest:
         week,
         trends,
         regressions,
-        tuple(sorted(unanswered, key=lambda chore: not chore.error)),
+        tuple(sorted(unanswered, key=lambda entry: not entry.error)),
         duplicates,
         waiting,
         unfixed,

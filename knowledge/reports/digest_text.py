@@ -113,13 +113,13 @@ def _to_do(digest: Digest, style: _Style) -> Iterator[tuple[str, list[str]]]:
     sections = {
         "New or rising errors": [_trend(cluster, style) for cluster in digest.trends],
         "Suspected regressions": [_suspect(suspect, digest, style) for suspect in digest.regressions],
-        neglected: [_unanswered(chore, style) for chore in digest.unanswered],
+        neglected: [_unanswered(entry, style) for entry in digest.unanswered],
         "Likely duplicates": [
             f"{style.issue(pair.issue)} — like {style.issue(pair.original)}. "
             f"To close it, comment there: {style.code(f'/knownfix duplicate #{pair.original.number}')}"
             for pair in digest.duplicates
         ],
-        "Waiting for facts": [_waiting(chore, style) for chore in digest.waiting],
+        "Waiting for facts": [_waiting(entry, style) for entry in digest.waiting],
         "Frequent errors with no known fix": [_unfixed(cluster, style) for cluster in digest.unfixed],
         "Fixes that other users confirmed": [_proposal(proposal, style) for proposal in digest.proposals],
     }
@@ -199,18 +199,18 @@ def _suspect(suspect: Suspect, digest: Digest, style: _Style) -> str:
     return f"{style.issue(suspect.issue)} — {' '.join(grounds)}"
 
 
-def _unanswered(chore: Unanswered, style: _Style) -> str:
-    is_in_title = not chore.error or chore.error.partition(": ")[2][:30] in chore.issue.title
-    error = "" if is_in_title else f", {style.error(chore.error or '')}"
+def _unanswered(entry: Unanswered, style: _Style) -> str:
+    is_in_title = not entry.error or entry.error.partition(": ")[2][:30] in entry.issue.title
+    error = "" if is_in_title else f", {style.error(entry.error or '')}"
     # The digest is public and a draft is not, so it is only mentioned.
-    draft = ". knownfix has a draft" if chore.has_draft else ""
-    return f"{style.issue(chore.issue)} — {_age(chore.days)}{error}{draft}"
+    draft = ". knownfix has a draft" if entry.has_draft else ""
+    return f"{style.issue(entry.issue)} — {_age(entry.days)}{error}{draft}"
 
 
-def _waiting(chore: Waiting, style: _Style) -> str:
-    facts = ", ".join(map(style.code, chore.facts))
+def _waiting(entry: Waiting, style: _Style) -> str:
+    facts = ", ".join(map(style.code, entry.facts))
     what = f"the fix depends on {facts}" if facts else "a maintainer asked for more"
-    return f"{style.issue(chore.issue)} — {what}, {_age(chore.days)}"
+    return f"{style.issue(entry.issue)} — {what}, {_age(entry.days)}"
 
 
 def _proposal(proposal: Proposal, style: _Style) -> str:

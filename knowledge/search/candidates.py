@@ -9,18 +9,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from knowledge.search.corpus import (
-    NEVER,
-    SIMILARITIES,
-    Comparison,
-    Corpus,
-    Indices,
-    Query,
-    Timeline,
-    weigh_query,
-)
+from knowledge.search.corpus import NEVER, SIMILARITIES, Comparison, Corpus, Events, Indices, Query
 from knowledge.search.documents import Document
-from knowledge.search.weighting import Channel
+from knowledge.search.weighting import CHANNELS, Channel
 
 Floats = NDArray[np.float32]
 
@@ -60,7 +51,8 @@ class View:
 
 
 def view_of(corpus: Corpus, document: Document, before: int | None) -> View:
-    query = weigh_query(document, corpus.weighting)
+    bags = {channel: corpus.weighting.weigh([document.terms], channel) for channel in CHANNELS}
+    query = Query(document, corpus.weighting.whiten(document.vector[None])[0], bags)
     place = len(corpus) if before is None else int(corpus.sorted_numbers.searchsorted(before))
     moment = NEVER if before is None else document.activity.opened or NEVER
     comparison = corpus.compare(query)
@@ -94,7 +86,7 @@ def draw_pool(view: View) -> Indices:
 
 def describe(view: View, rows: Indices) -> Columns:
     """Named columns, with a value for each of the `rows`, which must rise by number."""
-    parts = (_resemblance, _overlap, _standing, _citations, _thread)
+    parts = (_resemblance, _overlap, _metadata, _citations, _thread)
     return {name: column for part in parts for name, column in part(view, rows).items()}
 
 
@@ -102,7 +94,7 @@ def _best(scores: NDArray[np.floating], count: int) -> Indices:
     return np.argpartition(scores, -count)[-count:] if len(scores) > count else np.arange(len(scores))
 
 
-def _newest_with(view: View, value: int, by_row: NDArray[np.uint32], timeline: Timeline) -> Indices:
+def _newest_with(view: View, value: int, by_row: NDArray[np.uint32], timeline: Events) -> Indices:
     """The last issues that have this author or error, and the last that have it in a comment."""
     if not value:
         return np.empty(0, np.intp)
@@ -156,7 +148,7 @@ def _overlap(view: View, rows: Indices) -> Columns:
     return columns
 
 
-def _standing(view: View, rows: Indices) -> Columns:
+def _metadata(view: View, rows: Indices) -> Columns:
     """Each candidate's age, author, error and length."""
     corpus, document = view.corpus, view.query.document
     age, facts, author = view.place - corpus.places[rows], corpus.facts[rows], document.activity.author

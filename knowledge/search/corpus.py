@@ -42,14 +42,11 @@ MOST_CITED = 5
 
 @dataclass(frozen=True, slots=True)
 class Query:
+    """A report, weighted as the corpus is."""
+
     document: Document
     vector: Vectors
     bags: dict[Channel, Bag]
-
-
-def weigh_query(document: Document, weighting: Weighting) -> Query:
-    bags = {channel: weighting.weigh([document.terms], channel) for channel in CHANNELS}
-    return Query(document, weighting.whiten(document.vector[None])[0], bags)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +135,7 @@ class Comparison:
     hits: list[dict[str, Hits]]  # by segment and probe
 
 
-class Timeline:
+class Events:
     """Events of one kind: on which row, when, and with what value."""
 
     def __init__(self, rows: Indices, times: NDArray[np.int64], values: NDArray[np.integer]) -> None:
@@ -217,7 +214,7 @@ class Corpus:
         self.closed = np.full(len(self.numbers), NEVER)
         self.closed[rows[kinds == Kind.CLOSED]] = times[kinds == Kind.CLOSED]
         self.comments, self.shown_errors = (
-            Timeline(rows[kinds == kind], times[kinds == kind], values[kinds == kind])
+            Events(rows[kinds == kind], times[kinds == kind], values[kinds == kind])
             for kind in (Kind.COMMENTED, Kind.SHOWED_ERROR)
         )
         self._read_citations(events[kinds == Kind.CITED], rows[kinds == Kind.CITED])
@@ -229,8 +226,8 @@ class Corpus:
         sources, times = sources[kept], events["time"][kept]
         targets = self.sorted_rows[self.sorted_numbers.searchsorted(numbers[kept])]
         _, firsts = np.unique(sources * len(self.numbers) + targets, return_index=True)
-        self.cites = Timeline(sources[firsts], times[firsts], targets[firsts])
-        self.cited_by = Timeline(targets[firsts], times[firsts], sources[firsts])
+        self.cites = Events(sources[firsts], times[firsts], targets[firsts])
+        self.cited_by = Events(targets[firsts], times[firsts], sources[firsts])
 
 
 def _facts(document: Document) -> tuple[int, ...]:

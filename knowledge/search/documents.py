@@ -81,11 +81,9 @@ class Document:
     activity: Activity
 
 
-def read_document(issue: Issue, report: Report, vector: Vectors, repository: str = "") -> Document:
+def read_document(issue: Issue, report: Report, vector: Vectors) -> Document:
     fingerprint = hashed(report.error.fingerprint) if report.error else 0
-    return Document(
-        issue.number or 0, fingerprint, vector, read_terms(report), read_activity(issue, repository)
-    )
+    return Document(issue.number or 0, fingerprint, vector, read_terms(report), read_activity(issue, ""))
 
 
 def stored_document(entry: Stored) -> Document:

@@ -1,7 +1,7 @@
 """What the search has derived from each issue, so that no process reads or embeds it again."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -123,11 +123,7 @@ def save_entries(
     )
     current = {row.number: row.revision for row in connection.execute(query)}
     shared = {"repository_id": repository_id, "made_with": made_with, "sequence": sequence}
-    rows = [
-        {field.name: getattr(entry, field.name) for field in fields(Entry)} | shared
-        for entry in entries
-        if current.get(entry.number) == entry.revision
-    ]
+    rows = [asdict(entry) | shared for entry in entries if current.get(entry.number) == entry.revision]
     upsert(connection, search_entries, rows)
 
 
@@ -162,12 +158,6 @@ def iter_stored(
 def indexed_numbers(connection: Connection, repository_id: int, made_with: str) -> list[int]:
     query = select(search_entries.c.number).filter_by(repository_id=repository_id, made_with=made_with)
     return sorted(connection.scalars(query.where(search_entries.c.content != "")))
-
-
-def stored_vectors(connection: Connection, repository_id: int, made_with: str) -> Iterator[tuple[int, bytes]]:
-    query = select(search_entries.c.number, search_entries.c.vector).where(search_entries.c.content != "")
-    rows = connection.execute(query.filter_by(repository_id=repository_id, made_with=made_with))
-    return ((number, vector) for number, vector in rows)
 
 
 def pending(connection: Connection, repository_id: int, made_with: str, after: int = 0) -> list[Pending]:

@@ -65,6 +65,7 @@ class IssueIndex:
         return len(self._cache.corpus or ())
 
     def vector(self, issue: Issue, report: Report) -> Vectors:
+        """Only the report counts. The issue lets a replay look a stored vector up instead."""
         vector: Vectors = self._embedder.embed([embedded_text(report)])[0]
         return vector
 
@@ -94,21 +95,14 @@ class IssueIndex:
             documents = {entry.number: stored_document(entry) for entry in entries if entry.vector}
         matches = []
         for row, number in zip(rows, numbers, strict=True):
-            if earlier := documents.get(number):
-                chance = chances(gather_evidence(view, row, earlier, self._embedder, is_symptom=symptom))
-                matches.append(
-                    Match(
-                        number,
-                        chance.related,
-                        same_failure=chance.same >= SAME
-                        and (not symptom or share_more_than_the_error(view, earlier)),
-                        may_be_related=chance.related >= RELATED,
-                        cosine=float(report.vector @ earlier.vector),
-                        same_fingerprint=bool(report.fingerprint)
-                        and report.fingerprint == earlier.fingerprint,
-                    )
-                )
-        return _falling(matches)
+            if not (earlier := documents.get(number)):
+                continue
+            chance = chances(gather_evidence(view, row, earlier, self._embedder, is_symptom=symptom))
+            is_same = chance.same >= SAME and (not symptom or share_more_than_the_error(view, earlier))
+            same_fingerprint = bool(report.fingerprint) and report.fingerprint == earlier.fingerprint
+            cosine, is_related = float(report.vector @ earlier.vector), chance.related >= RELATED
+            matches.append(Match(number, chance.related, is_same, is_related, cosine, same_fingerprint))
+        return _with_falling_scores(matches)
 
     def _refresh(self) -> tuple[Corpus | None, Ranker]:
         place = (self._repository_id, self._made_with)
@@ -195,7 +189,7 @@ def ranker_made_with(embedder: Embedder) -> str:
     return f"{made_with(embedder)} {shipped_version()}"
 
 
-def _falling(matches: list[Match]) -> list[Match]:
+def _with_falling_scores(matches: list[Match]) -> list[Match]:
     """Where a match is likelier than those above it, they share their mean (isotonic regression)."""
     runs: list[list[float]] = []
     for match in matches:

@@ -2,11 +2,11 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, select
 
 from classifier.facts import Report
 from classifier.issue import Issue
@@ -32,7 +32,7 @@ from knowledge.search.entries import (
     load_entries,
     pending,
     save_entries,
-    stored_vectors,
+    search_entries,
     tombstone,
 )
 from knowledge.search.terms import read_terms
@@ -102,21 +102,22 @@ def index_batch(engine: Engine, repository_id: int, embedder: Embedder, batch: S
 
 
 def load_vectors(connection: Connection, repository_id: int, embedder: Embedder) -> dict[int, Vectors]:
-    rows = stored_vectors(connection, repository_id, made_with(embedder))
+    query = select(search_entries.c.number, search_entries.c.vector).where(search_entries.c.content != "")
+    rows = connection.execute(query.filter_by(repository_id=repository_id, made_with=made_with(embedder)))
     return {number: unpack_vector(vector) for number, vector in rows}
 
 
 def load_corpus(connection: Connection, repository_id: int, made_with: str) -> Corpus | None:
     numbers = indexed_numbers(connection, repository_id, made_with)
     chosen = numbers[:: len(numbers) // WEIGHTING_SAMPLE + 1]
-    sample = _documents(list(iter_stored(connection, repository_id, made_with, numbers=chosen)))
+    sample = _documents(iter_stored(connection, repository_id, made_with, numbers=chosen))
     if not sample:
         return None
     weighting = Weighting(sample)
     del sample
     entries = (entry for entry in iter_stored(connection, repository_id, made_with) if entry.vector)
     segments = []
-    while documents := _documents(list(islice(entries, MOST_ISSUES))):
+    while documents := _documents(islice(entries, MOST_ISSUES)):
         segments.append(Segment(documents, weighting))
     return Corpus(weighting, segments) if segments else None
 
@@ -158,7 +159,7 @@ class CorpusCache:
         return Corpus(corpus.weighting, segments, self._deleted)
 
 
-def _documents(entries: Sequence[Stored]) -> list[Document]:
+def _documents(entries: Iterable[Stored]) -> list[Document]:
     return [stored_document(entry) for entry in entries if entry.vector]
 
 

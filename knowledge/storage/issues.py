@@ -98,7 +98,7 @@ def load_issues(connection: Connection, repository_id: int, numbers: Iterable[in
     return {
         issue.number: issue
         for condition in _among(numbers)
-        for issue in _threads(connection, repository_id, condition)
+        for issue in iter_issues(connection, repository_id, condition)
         if issue.number is not None
     }
 
@@ -108,13 +108,14 @@ def changed_since(connection: Connection, repository_id: int, numbers: Sequence[
     return connection.scalar(later.where(issues.c.number.in_(numbers))) is not None
 
 
-def iter_issues(
-    connection: Connection, repository_id: int, since: datetime | None = None, until: datetime | None = None
-) -> Iterator[Issue]:
-    """Threads by rising number; with times, those opened from `since` and before `until`."""
-    conditions = [issues.c.created_at >= since] if since else []
-    conditions += [issues.c.created_at < until] if until else []
-    return _threads(connection, repository_id, *conditions)
+def iter_issues(connection: Connection, repository_id: int, *where: ColumnElement[bool]) -> Iterator[Issue]:
+    """The threads that meet the conditions, by rising number."""
+    query = (
+        select(issues.c.thread)
+        .where(issues.c.repository_id == repository_id, issues.c.thread.is_not(None), *where)
+        .order_by(issues.c.number)
+    )
+    return map(THREAD.validate_json, connection.scalars(query.execution_options(yield_per=500)))
 
 
 def iter_active(
@@ -125,7 +126,7 @@ def iter_active(
     active = select(issues.c.number).where(
         issues.c.repository_id == repository_id, issues.c.active_at >= since
     )
-    return _threads(connection, repository_id, issues.c.number.in_(active), issues.c.created_at < until)
+    return iter_issues(connection, repository_id, issues.c.number.in_(active), issues.c.created_at < until)
 
 
 def count_issues(connection: Connection, repository_id: int) -> int:
@@ -135,23 +136,13 @@ def count_issues(connection: Connection, repository_id: int) -> int:
 
 def newest_opening(connection: Connection, repository_id: int) -> datetime | None:
     """When the newest issue was opened; None if no issue has a date."""
-    return connection.scalars(
-        select(func.max(issues.c.created_at)).filter_by(repository_id=repository_id)
-    ).first()
+    query = select(func.max(issues.c.created_at)).filter_by(repository_id=repository_id)
+    return connection.scalars(query).first()
 
 
 def is_comment_deleted(connection: Connection, repository_id: int, number: int, comment_id: int) -> bool:
     which = {"repository_id": repository_id, "number": number, "comment_id": comment_id}
     return connection.execute(select(deleted_comments).filter_by(**which)).first() is not None
-
-
-def _threads(connection: Connection, repository_id: int, *conditions: ColumnElement[bool]) -> Iterator[Issue]:
-    query = (
-        select(issues.c.thread)
-        .where(issues.c.repository_id == repository_id, issues.c.thread.is_not(None), *conditions)
-        .order_by(issues.c.number)
-    )
-    return map(THREAD.validate_json, connection.scalars(query.execution_options(yield_per=500)))
 
 
 def _last_activity(issue: Issue) -> datetime | None:

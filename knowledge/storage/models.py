@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Column, ColumnElement, Connection, LargeBinary, Table, Text, select
+from sqlalchemy import Column, Connection, LargeBinary, Table, Text, select
 
 from knowledge.storage.columns import Moment, metadata, now, owner
 from knowledge.storage.database import upsert
@@ -36,18 +36,12 @@ def save_model(
 def load_model(
     connection: Connection, repository_id: int, kind: str, made_with: str
 ) -> dict[str, NDArray[Any]] | None:
-    packed = connection.scalar(select(models.c.arrays).where(_is(repository_id, kind, made_with)))
+    query = select(models.c.arrays).filter_by(repository_id=repository_id, kind=kind, made_with=made_with)
+    packed = connection.scalar(query)
     return dict(np.load(io.BytesIO(packed), allow_pickle=False)) if packed else None
 
 
 def trained_at(connection: Connection, repository_id: int, kind: str, made_with: str) -> datetime | None:
     """A cheap way to see whether a loaded model is still the newest."""
-    return connection.scalars(select(models.c.trained_at).where(_is(repository_id, kind, made_with))).first()
-
-
-def _is(repository_id: int, kind: str, made_with: str) -> ColumnElement[bool]:
-    return (
-        (models.c.repository_id == repository_id)
-        & (models.c.kind == kind)
-        & (models.c.made_with == made_with)
-    )
+    query = select(models.c.trained_at).filter_by(repository_id=repository_id, kind=kind, made_with=made_with)
+    return connection.scalars(query).first()

@@ -68,7 +68,9 @@ class FixedIn:
 
 
 @dataclass(frozen=True, slots=True)
-class _Standing:
+class _Checked:
+    """A release, and whether it holds the change."""
+
     release: Release
     version: Version
     holds: bool | None  # None where nothing proves either
@@ -109,14 +111,14 @@ def fixed_in(
     connection: Connection, repository: Repository, change: ClosingChange, report: Report
 ) -> FixedIn:
     """Claims only what GitHub's comparison, the release notes or the dates prove."""
-    standings = _standings(connection, repository.id, change)
+    checked = _checked_releases(connection, repository.id, change)
     running = running_version(repository.name, report)
-    holders = [standing for standing in standings if standing.holds]
+    holders = [one for one in checked if one.holds]
     if not holders:
-        is_unreleased = standings and all(standing.holds is False for standing in standings)
+        is_unreleased = checked and all(one.holds is False for one in checked)
         return FixedIn("unreleased" if is_unreleased else "unknown", running=running)
     theirs = parse_version(running) if running else None
-    verdict, holder = _compare(theirs, standings, holders) if theirs else ("released", holders[0])
+    verdict, holder = _compare(theirs, checked, holders) if theirs else ("released", holders[0])
     return FixedIn(verdict, holder.release, str(holder.version), running)
 
 
@@ -124,14 +126,12 @@ def next_comparison(connection: Connection, repository_id: int, change: ClosingC
     """The tag to ask GitHub about next, or None once the first release with the change is known."""
     if not change.commit:
         return None
-    standings = _standings(connection, repository_id, change)
-    if (
-        sum(standing.holds is False and _is_later(standing.release, change) for standing in standings)
-        >= MAX_COMPARISONS
-    ):
+    checked = _checked_releases(connection, repository_id, change)
+    later_without = sum(one.holds is False and _is_later(one.release, change) for one in checked)
+    if later_without >= MAX_COMPARISONS:
         # A long series of patch releases: a new series is likelier to hold it.
-        standings = [standing for standing in standings if standing.holds or not standing.version.micro]
-    first = next((standing for standing in standings if standing.holds is not False), None)
+        checked = [one for one in checked if one.holds or not one.version.micro]
+    first = next((one for one in checked if one.holds is not False), None)
     return first.release.tag if first and first.holds is None else None
 
 
@@ -144,45 +144,45 @@ def running_version(repository_name: str, report: Report) -> str | None:
 
 
 def _compare(
-    theirs: Version, standings: Sequence[_Standing], holders: Sequence[_Standing]
-) -> tuple[Verdict, _Standing]:
+    theirs: Version, checked: Sequence[_Checked], holders: Sequence[_Checked]
+) -> tuple[Verdict, _Checked]:
     base = Version(theirs.base_version)
     older = [holder for holder in holders if holder.version <= base]
     newer = [holder for holder in holders if holder.version > base]
-    lacks = any(standing.version == base and standing.holds is False for standing in standings)
+    is_without_fix = any(one.version == base and one.holds is False for one in checked)
     # A nightly of 2.4 may date from before or after the fix that 2.4.0 holds.
     if theirs.is_prerelease:
         if any(holder.version < base and not holder.version.micro for holder in older):
             return "regression", older[0]
-        return "released", (newer or holders)[0] if lacks else holders[0]
-    if lacks:
+        return "released", (newer or holders)[0] if is_without_fix else holders[0]
+    if is_without_fix:
         return ("upgrade", newer[0]) if newer else ("unknown", holders[0])
     # A patch release passes a fix on only within its series, unless a later series began after it.
     began = max(
-        (s.release.published_at for s in standings if s.version == Version(f"{base.major}.{base.minor}")),
+        (s.release.published_at for s in checked if s.version == Version(f"{base.major}.{base.minor}")),
         default=None,
     )
     for holder in older:
         is_same_series = holder.version.release[:2] == base.release[:2]
         if is_same_series or not holder.version.micro or (began and began > holder.release.published_at):
             return "regression", holder
-    is_before_all = all(standing.version > base for standing in standings if standing.holds is not False)
+    is_before_all = all(one.version > base for one in checked if one.holds is not False)
     return ("upgrade" if is_before_all else "released"), (newer or holders)[0]
 
 
-def _standings(connection: Connection, repository_id: int, change: ClosingChange) -> list[_Standing]:
+def _checked_releases(connection: Connection, repository_id: int, change: ClosingChange) -> list[_Checked]:
     """Final releases of the repository's main package, by rising version."""
     compared = load_comparisons(connection, repository_id, change.commit) if change.commit else {}
-    lines: dict[str, list[_Standing]] = {}
+    lines: dict[str, list[_Checked]] = {}
     for release in load_releases(connection, repository_id):
         tag = _TAG.fullmatch(release.tag)
         version = tag and parse_version(tag["version"])
         if tag and version and not (release.prerelease or version.is_prerelease):
-            standing = _Standing(release, version, _holds(release, change, compared))
-            lines.setdefault(tag["prefix"], []).append(standing)
+            holds = _holds(release, change, compared)
+            lines.setdefault(tag["prefix"], []).append(_Checked(release, version, holds))
     # One repository may release several packages, each under a prefix of its own.
     main = lines.get("") or max(lines.values(), key=len, default=[])
-    return sorted(main, key=lambda standing: standing.version)
+    return sorted(main, key=lambda one: one.version)
 
 
 def _holds(release: Release, change: ClosingChange, compared: Mapping[str, bool]) -> bool | None:
@@ -199,13 +199,13 @@ def _is_later(release: Release, change: ClosingChange) -> bool:
 
 
 def _is_listed(change: ClosingChange, notes: str) -> bool:
+    """Whether the notes name the change, and not as reverted or among known problems."""
     names = [rf"(?<![\w/])#{change.pull_request}\b"] if change.pull_request else []
     names += [rf"{re.escape(change.url)}\b", *([rf"\b{change.commit[:7]}"] if change.commit else [])]
-    section = ""
-    is_listed = False
-    for line in notes.split("\n") if re.search("|".join(names), notes) else ():
+    named, section, is_listed = re.compile("|".join(names)), "", False
+    for line in notes.split("\n") if named.search(notes) else ():
         section = line if re.match(r"#+ |\*\*.*\*\*\W*$", line) else section
-        if re.search("|".join(names), line):
+        if named.search(line):
             if re.search(r"revert|known (?:issue|bug|problem)", section + line, re.IGNORECASE):
                 return False
             is_listed = True

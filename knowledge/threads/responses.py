@@ -129,7 +129,7 @@ def unendorsed_text(comment: ParsedComment, comments: Sequence[ParsedComment]) -
             break
         if not _approves(reply) or is_edited_since(comment.raw, reply.raw):
             continue
-        if not reply.has_code and _candidates(reply, comments) == [comment.index]:
+        if not reply.has_code and _possible_subjects(reply, comments) == [comment.index]:
             return ""
         if (code := _code(comment.own_text)) and code in (_code(reply.own_text), _quoted_code(reply)):
             return _without_own_code(comment)
@@ -247,11 +247,11 @@ def _record(response: Response, subject: ParsedComment, reply: ParsedComment) ->
         )
     elif reply.role == "team":
         response.endorsed |= reply.says(Cue.ENDORSES) and not reply.says(Cue.FAILED | Cue.REQUESTS)
-    elif reply.outcome == Cue.SOLVED and _vouches(reply, subject):
+    elif reply.outcome == Cue.SOLVED and _credits_remedy(reply, subject):
         response.helped.add(reply.author)
 
 
-def _vouches(reply: ParsedComment, offer: ParsedComment) -> bool:
+def _credits_remedy(reply: ParsedComment, offer: ParsedComment) -> bool:
     """In a long thread many tell of their own success; it counts only if they credit a remedy for it."""
     is_remedy = offer.says(Cue.ADVICE) or tells_solution(offer) or offer.has_code
     is_addressed = reply.replies_to is not None or offer.author in reply.mentions
@@ -294,7 +294,7 @@ def _said(reply: ParsedComment) -> str:
     return "\n".join(sentence for sentence, _ in reply.sentences)
 
 
-def _candidates(reply: ParsedComment, comments: Sequence[ParsedComment]) -> list[int]:
+def _possible_subjects(reply: ParsedComment, comments: Sequence[ParsedComment]) -> list[int]:
     """The comments that a reply may be about: what it quotes whole or links, else whom it names, else any."""
     earlier = [other for other in comments if other.index < reply.index]
     if quoted := _lines(paragraph for paragraph in reply.paragraphs if paragraph.kind == "quote"):

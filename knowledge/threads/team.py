@@ -59,7 +59,7 @@ class Team:
 NOBODY = Team()
 
 
-class _Guess:
+class _PresumedTeam:
     """Those who are assigned, close issues, sound official or do most of the answering. Anyone could."""
 
     def __init__(self) -> None:
@@ -88,7 +88,7 @@ class _Guess:
 def infer_team(issues: Iterable[Issue]) -> Team:
     vouched: set[str | None] = set()
     closed_on: defaultdict[str | None, set[str | None]] = defaultdict(set)
-    guess = _Guess()
+    presumed = _PresumedTeam()
     for issue in issues:
         posts: list[Issue | Comment] = [issue, *issue.comments]
         vouched.update(post.author for post in posts if post.association in TEAM_ROLES)
@@ -97,9 +97,9 @@ def infer_team(issues: Iterable[Issue]) -> Team:
         for reply in replies:
             if not (issue.closer or issue.closed_by) and _closed_with(issue, reply):
                 closed_on[reply.author].add(issue.author)
-        guess.add(issue, replies)
+        presumed.add(issue, replies)
     vouched.update(login for login, on in closed_on.items() if len(on) >= LEAST_REPORTERS_CLOSED_ON)
-    return Team(_people(vouched), _people(guess.logins()))
+    return Team(_people(vouched), _people(presumed.logins()))
 
 
 def repository_url(issue: Issue) -> str:

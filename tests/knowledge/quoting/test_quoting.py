@@ -1,6 +1,7 @@
 import pytest
 
-from knowledge.quoting import fenced, quiet_link, quote
+from knowledge.quoting import fenced, quote
+from knowledge.quoting.spans import quiet_link
 from tests.knowledge.quoting.rendering import ACTED_ON, render
 
 HOME = "https://github.com/example/project"
