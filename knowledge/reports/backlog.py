@@ -10,6 +10,7 @@ from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
 from knowledge import Progress, no_progress
 from knowledge.history import History
+from knowledge.search.indexing import index_pending
 from knowledge.settings import settings_of
 from knowledge.storage.columns import now
 from knowledge.storage.issues import iter_issues
@@ -60,6 +61,7 @@ def sweep_backlog(
     progress: Progress = no_progress,
 ) -> Backlog:
     """Examines the `limit` oldest open issues; each costs about one triage."""
+    index_pending(history.engine, history.repository.id, history.embedder, progress=progress)
     cutoff = now() - older_than
     with history.engine.connect() as connection:
         old = (

@@ -16,6 +16,7 @@ from classifier.issue import ClosingChange
 from knowledge.storage.columns import Moment, metadata, owner
 from knowledge.storage.database import upsert
 from knowledge.storage.repositories import Repository
+from knowledge.threads.past import Cutoff
 
 releases = Table(
     "releases",
@@ -108,10 +109,15 @@ def load_comparisons(connection: Connection, repository_id: int, commit: str) ->
 
 
 def fixed_in(
-    connection: Connection, repository: Repository, change: ClosingChange, report: Report
+    connection: Connection,
+    repository: Repository,
+    change: ClosingChange,
+    report: Report,
+    cutoff: Cutoff | None = None,
 ) -> FixedIn:
-    """Claims only what GitHub's comparison, the release notes or the dates prove."""
+    """Claims only what GitHub's comparison, the release notes or the dates prove, as of the cutoff."""
     checked = _checked_releases(connection, repository.id, change)
+    checked = [one for one in checked if not cutoff or cutoff.has_passed(one.release.published_at)]
     running = running_version(repository.name, report)
     holders = [one for one in checked if one.holds]
     if not holders:

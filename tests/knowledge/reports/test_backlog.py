@@ -4,6 +4,7 @@ import pytest
 
 from classifier.issue import ClosingChange
 from knowledge.reports.backlog import sweep_backlog
+from knowledge.search.entries import search_entries
 from knowledge.storage.columns import now
 from knowledge.threads.releases import Release, save_releases
 from tests.knowledge.reports.stories import SHARD_REPORT, day, issue, stored
@@ -43,6 +44,14 @@ def test_solved_in_its_own_thread(sweep, comments):
 )
 def test_left_alone(sweep, thread):
     assert sweep(thread) == []
+
+
+def test_a_history_that_is_not_indexed_is_indexed_first(engine, repository):
+    others = [issue(number, -5, f"Please add theme {number}") for number in range(3, 20)]
+    history = stored(engine, repository, [*others, crash(1), crash(2)])
+    with engine.begin() as connection:
+        connection.execute(search_entries.update().values(made_with="another embedder"))
+    assert [leftover.number for leftover in sweep_backlog(history).leftovers] == [2]
 
 
 def test_of_two_open_reports_the_later_is_the_duplicate(sweep):

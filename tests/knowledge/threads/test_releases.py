@@ -4,6 +4,7 @@ import pytest
 
 from classifier.facts import Fact, Report
 from classifier.issue import ClosingChange
+from knowledge.threads.past import Cutoff
 from knowledge.threads.releases import (
     Release,
     delete_releases,
@@ -35,12 +36,12 @@ def connection(engine, repository):
 
 @pytest.fixture
 def verdict(connection, repository):
-    def verdict(releases, running=None, compared=()):
+    def verdict(releases, running=None, compared=(), cutoff=None):
         save_releases(connection, repository.id, releases)
         for tag, holds in dict(compared).items():
             save_comparison(connection, repository.id, CHANGE.commit, tag, holds)
         report = Report(environment={"project": Fact(running, "dump")} if running else {})
-        found = fixed_in(connection, repository, CHANGE, report)
+        found = fixed_in(connection, repository, CHANGE, report, cutoff)
         return found.verdict, found.version
 
     return verdict
@@ -65,6 +66,15 @@ ANCESTRY = {"v2.3.1": False, "v2.4.0": True}
 )
 def test_the_reporters_version_decides(verdict, running, expected):
     assert verdict(SERIES, running, ANCESTRY) == (expected, "2.4.0")
+
+
+@pytest.mark.parametrize(
+    ("time", "expected"),
+    [(None, "unknown"), (day(1), "unknown"), (day(11), "unreleased"), (day(15), "unreleased")],
+)
+@pytest.mark.parametrize("compared", [ANCESTRY, {"v2.3.1": False}])
+def test_releases_after_the_cutoff_change_nothing(verdict, time, expected, compared):
+    assert verdict(SERIES, "2.3.0", compared, Cutoff(time)) == (expected, None)
 
 
 def test_no_release_since_the_merge_means_unreleased(verdict):
