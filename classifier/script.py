@@ -90,7 +90,7 @@ def _candidates(body: str) -> Iterator[tuple[Section, str]]:
 
 
 def _is_lead(line: str) -> bool:
-    """Unfenced code may set a few constants before its first import."""
+    """Whether the line is blank or sets a constant, as unfenced code may before its first import."""
     return not line.strip() or bool(_CONSTANT.match(line))
 
 
@@ -148,7 +148,7 @@ def _typed_at_prompts(lines: list[str]) -> Iterator[str]:
 
 
 def _parse_leading_code(lines: list[str]) -> tuple[str, ast.Module] | None:
-    """Output or prose may follow the code; a fault within the code means that it cannot be run."""
+    """The code before any output or prose, with its tree; None if the code itself does not compile."""
     end = next((index for index, line in enumerate(lines) if _OUTPUT_STARTS.match(line)), len(lines))
     for _ in range(2):
         code = "\n".join(lines[:end])
@@ -178,7 +178,7 @@ def _is_not_code(line: str) -> bool:
 
 
 def _drop_trailing_output(tree: ast.Module) -> None:
-    """`Output: x`, `Thanks` and `tensor([1.])` are valid Python by accident."""
+    """Drops last statements that are Python only by accident: `Output: x`, `Thanks`, `tensor([1.])`."""
     while tree.body and _is_output(tree.body[-1]):
         tree.body.pop()
 

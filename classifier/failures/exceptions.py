@@ -220,7 +220,7 @@ class Tracebacks:
         return Weight.WARNING if WARNING.search(before) and not before.endswith(". ") else Weight.INLINE
 
     def _cut_short(self, found: list[Occurrence]) -> list[Occurrence]:
-        """A traceback whose last line was not pasted still says where, and often what, was raised."""
+        """A failure for a traceback whose last line was not pasted, from its last frame and any `raise`."""
         if any(occurrence.frames for occurrence in found):
             return []
         header = self._headers[-1] if self._headers else 0
@@ -262,7 +262,7 @@ def _join_nested(text: str, tracebacks: Tracebacks, exceptions: list[Occurrence]
 
 
 def _join_traced_code(exceptions: list[Occurrence]) -> list[Occurrence]:
-    """AutoGraph, TorchScript and Paddle raise an introduction, frames, and then the error."""
+    """Joins an introduction by AutoGraph, TorchScript or Paddle to the error that follows its frames."""
     joined: list[Occurrence] = []
     lead = None
     for found in exceptions:
@@ -277,7 +277,7 @@ def _join_traced_code(exceptions: list[Occurrence]) -> list[Occurrence]:
 def _join_graph_error(
     text: str, tracebacks: Tracebacks, exceptions: list[Occurrence], detected: re.Match[str]
 ) -> list[Occurrence]:
-    """TensorFlow prints where a node was defined, and only then what went wrong in it."""
+    """Gives TensorFlow's graph error the message that stands below the stack of the node's definition."""
     end = text.find("[[", detected.end())
     frames = tracebacks.frames_between(detected.end(), len(text) if end < 0 else end)
     start = frames[-1].end if frames else detected.end()
@@ -297,7 +297,7 @@ def _join_graph_error(
 
 
 def _join_paddle_summary(text: str, exceptions: list[Occurrence], summary: re.Match[str]) -> list[Occurrence]:
-    """Paddle prints its C++ stack first. Without an exception round it, the summary stands alone."""
+    """Gives an exception the summary below its C++ stack; without one, the summary is the failure."""
     message, end = read_block(text, summary.end(), 0, fenced=False)
     outer = _last_before(exceptions, summary.start())
     if outer and outer.end >= end and _TRACED_CODE.match(outer.message):

@@ -169,13 +169,13 @@ def heading(line: str) -> str | None:
 
 
 def _closes(closing: re.Match[str], opening: re.Match[str]) -> bool:
-    """Four spaces further in than the opening one, a mark is code."""
+    """Whether the mark is of the same kind, at least as long, and under four spaces further in."""
     indent, margin = (len(found[1].expandtabs(4)) for found in (closing, opening))
     return closing[2].startswith(opening[2]) and indent < margin + 4
 
 
 def _is_tilde_fence(mark: re.Match[str], opening: re.Match[str] | None) -> bool:
-    """Python and compilers underline source with tildes, but indented, and mostly within backticks."""
+    """Whether tildes are a fence, alone at the margin and outside backticks, rather than an underline."""
     starts_line = mark.string[mark.start() - 1 : mark.start()] in ("", "\n")
     is_alone = bool(_INFO.match(mark.string, mark.end()))
     return starts_line and is_alone and not (opening and opening[0][0] == "`")

@@ -105,7 +105,7 @@ def _visible_text(markdown: str) -> str:
 
 
 def _whole_lines(text: str, *, follows_code: bool, precedes_code: bool) -> list[str]:
-    """The margin of a fence's own line is no line."""
+    """The lines of a stretch between blocks, without the indentation or `>` beside a fence's mark."""
     lines = text.split("\n")
     if follows_code and not lines[0].strip(" \t>"):
         del lines[0]

@@ -172,12 +172,12 @@ def _place_in_repository(folder: Path) -> str:
 
 
 def _views(section: Section) -> tuple[str, str]:
-    """A heading is compared with an issue's title, and the whole passage with the whole question."""
+    """The two texts that are embedded: the heading, for an issue's title, and the whole passage."""
     return section.title, f"{section.trail} > {section.title}\n{section.text}"
 
 
 def _project_name(connection: Connection, repository_id: int, sections: Sequence[Section]) -> str:
-    """Said or left out, it changes no question. The README's first heading often spells it differently."""
+    """The repository's name, and the README's first heading if it is one word. Matching ignores both."""
     name = connection.scalars(select(repositories.c.name).filter_by(id=repository_id)).first() or ""
     readme = (
         section.trail or section.title for section in sections if section.path.lower().startswith("readme")

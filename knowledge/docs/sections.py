@@ -164,7 +164,7 @@ def _passages(blocks: list[str]) -> Iterator[str]:
 
 
 def _says_something(passage: str) -> bool:
-    """Not badges, nor a table of contents."""
+    """Whether it has enough letters outside links and tags, which badges and tables of contents lack."""
     words = re.sub(r"!?\[[^\[\]]*\]\([^()]*\)|<[^<>]*>|\]\([^()]*\)", "", passage)
     letters = sum(1 + 2 * (letter >= "\u2e80") for letter in words if letter.isalpha())
     return letters >= _LEAST_LETTERS
@@ -202,7 +202,7 @@ def _split_questions(block: str, *, in_faq: bool) -> Iterator[tuple[str | None, 
 
 
 def _without_label(title: str) -> str:
-    """A number or `Q:` says nothing of what is asked."""
+    """The title without a leading number, bullet or `Q:`."""
     for label in (_ITEM, _LABEL):
         title = title[found.end() :] if (found := label.match(title)) else title
     return title

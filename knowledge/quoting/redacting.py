@@ -67,7 +67,7 @@ class Removal:
         return "\n".join(lines)
 
     def _without_code(self, line: str) -> str:
-        """Our own commands stay."""
+        """The line without the inline code that repeats the removed text; our own commands stay."""
         theirs = (code for code in inline_code(line) if not code.text.startswith("/knownfix"))
         return replace_code(line, (code for code in theirs if self.is_repeated_by(code.text)), lambda _: GONE)
 
@@ -81,7 +81,7 @@ class Removal:
 
     @cached_property
     def _after(self) -> list[str]:
-        """A reply that quotes the removed text does not keep it alive."""
+        """The remaining posts without their quotations, so that a quote does not keep removed text alive."""
         return [_as_written_and_as_quoted(without_quotes(post)) for post in self._remaining]
 
 

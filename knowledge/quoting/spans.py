@@ -144,7 +144,7 @@ def _with_references_as_code(spans: Iterable[Span], repository_url: str) -> Iter
 
 
 def _split(text: str, repository_url: str) -> Iterator[Span]:
-    """What is left is searched again: cutting a word in two can make a commit id of one half."""
+    """Makes code of what GitHub acts on. The rest is searched again: half a word may be a commit id."""
     position = 0
     for found in _ACTED_ON.finditer(text):
         yield from _split(text[position : found.start()], repository_url)

@@ -29,7 +29,7 @@ Rankings = dict[int, list[int]]
 
 
 def without_references(issue: Issue) -> Issue:
-    """No search may be handed its answer."""
+    """The issue without `#123` and addresses of issues, which would hand a search its answer."""
     return replace(issue, title=_REFERENCE.sub(" ", issue.title), body=_REFERENCE.sub(" ", issue.body))
 
 

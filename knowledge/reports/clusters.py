@@ -104,7 +104,7 @@ def _since(reports: Sequence[_ErrorReport], week: Week) -> list[_ErrorReport]:
 
 
 def _reporters(reports: Sequence[_ErrorReport]) -> int:
-    """One person who files five times is no trend."""
+    """How many different people reported; one who files five times counts once."""
     return len({report.author or report.issue.number for report in reports})
 
 

@@ -238,7 +238,7 @@ def _is_bare_fence(line: str) -> bool:
 
 
 def _with_terms(sentence: str, familiar: Familiar) -> Familiar:
-    """A word that is made from a package's name poses as its companion."""
+    """With the sentence's common nouns made familiar, except those that hold a package's name."""
     terms = {term for term in _common_nouns(sentence) if not any(p in term for p in familiar.packages)}
     return replace(familiar, names=familiar.names | terms) if terms else familiar
 

@@ -179,7 +179,7 @@ def _is_edited_since_confirmed(candidate: Candidate) -> bool:
 
 
 def _is_wholly_harmless(body: str, sources: Sequence[str], familiar: Familiar) -> bool:
-    """Not just the excerpt: our comment sends its reader to the rest."""
+    """Whether the whole comment is harmless, not just its excerpt: our link sends the reader to the rest."""
     return len(body) <= MAX_COMMENT_CHARACTERS and is_harmless(read_as_own(body, sources), familiar)
 
 
@@ -201,7 +201,7 @@ def _claims_cure(paragraph: Paragraph) -> bool:
 
 
 def _heads_cure(paragraphs: list[Paragraph], position: int) -> bool:
-    """Issue forms leave such a heading empty."""
+    """Whether this is a heading such as "Solution" with an answer under it; forms often leave it empty."""
     if not _FIX_HEADING.match(paragraphs[position].text):
         return False
     text = "\n".join(paragraph.text for paragraph in _passage(paragraphs, position))

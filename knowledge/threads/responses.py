@@ -110,7 +110,7 @@ def backing_of(comment: ParsedComment, response: Response | None, offers: int) -
 
 
 def is_edited_since(comment: Comment, reply: Comment) -> bool:
-    """An edit without a date may have come at any time."""
+    """Whether the comment was edited after the reply. An edit without a date counts as after."""
     written, changed = comment.created_at, comment.updated_at
     if not (comment.edited or (written and changed and changed > written)):
         return False
@@ -137,7 +137,7 @@ def unendorsed_text(comment: ParsedComment, comments: Sequence[ParsedComment]) -
 
 
 def _approves(reply: ParsedComment) -> bool:
-    """Beside advice or a change of its own, "this is the fix" means that. A question leaves doubt."""
+    """Whether it calls a fix right, with no reservation, question, advice or link of its own."""
     said = _said(reply)
     if not (vouches := VOUCHES.match(said)) or RESERVATION.search(said):
         return False
@@ -161,12 +161,12 @@ def _offers(comment: ParsedComment) -> bool:
 
 
 def _only_approves(comment: ParsedComment) -> bool:
-    """Saying that somebody else's fix is right, and should be used, offers nothing new."""
+    """Whether it merely calls somebody else's fix right, without code of its own."""
     return _approves(comment) and not comment.has_code
 
 
 def _repeats_success(comment: ParsedComment, earlier: Sequence[ParsedComment]) -> bool:
-    """What was said after the problem was solved did not solve it."""
+    """Whether its author has reported success before, so that no advice in between is what worked."""
     own = [other for other in earlier if other.author == comment.author]
     is_done = bool(own) and own[-1].outcome == Cue.SOLVED and not own[-1].says(Cue.TROUBLE | Cue.FAILED)
     return is_done and comment.outcome == Cue.SOLVED
@@ -178,7 +178,7 @@ def _has_just_asked(earlier: Sequence[ParsedComment]) -> bool:
 
 
 def _is_aside(comment: ParsedComment, earlier: Sequence[ParsedComment], reporter: str) -> bool:
-    """An answer to a passer-by's own question."""
+    """Whether it answers a passer-by's own question rather than the reporter's."""
     addressed = [
         other for other in earlier if other.index == comment.replies_to or other.author in comment.mentions
     ]
@@ -252,7 +252,7 @@ def _record(response: Response, subject: ParsedComment, reply: ParsedComment) ->
 
 
 def _credits_remedy(reply: ParsedComment, offer: ParsedComment) -> bool:
-    """In a long thread many tell of their own success; it counts only if they credit a remedy for it."""
+    """Whether a user's brief success is a reply to this remedy, rather than a story of their own."""
     is_remedy = offer.says(Cue.ADVICE) or tells_solution(offer) or offer.has_code
     is_addressed = reply.replies_to is not None or offer.author in reply.mentions
     is_brief = reply.substance <= _BRIEF_WORDS and not reply.says(Cue.ASKS | Cue.TROUBLE | Cue.FAILED)
@@ -263,7 +263,7 @@ def _credits_remedy(reply: ParsedComment, offer: ParsedComment) -> bool:
 
 
 def _attaches(reply: ParsedComment) -> bool:
-    """Thanks under a log or a screenshot is only politeness."""
+    """Whether the reply holds a code block, a link or an image; thanks beside those is only politeness."""
     return "](" in reply.raw.body or any(paragraph.kind == "code" for paragraph in reply.paragraphs)
 
 
@@ -285,7 +285,7 @@ def _without_own_code(comment: ParsedComment) -> str:
 
 
 def _quoted_code(reply: ParsedComment) -> list[str]:
-    """Beside code of its own, a reply approves of that instead."""
+    """The words of the code that a reply quotes, or else of all it quotes; none if it has its own code."""
     lines = [] if reply.has_code else _lines(p for p in reply.paragraphs if p.kind == "quote")
     return _code("\n".join(lines)) or " ".join(lines).split()
 

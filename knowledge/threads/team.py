@@ -123,7 +123,7 @@ def _people(logins: Iterable[str | None]) -> frozenset[str]:
 
 
 def _closer(issue: Issue) -> str | None:
-    """Anyone may close an issue of their own."""
+    """Who closed the issue, unless that was its own author, which proves no rights."""
     return issue.closer if issue.author and issue.closer not in (issue.author, DELETED_ACCOUNT) else None
 
 
