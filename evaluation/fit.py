@@ -52,7 +52,7 @@ from knowledge.threads.resolution import resolve
 from knowledge.threads.team import Team, infer_team
 
 # scikit-learn's C: the higher, the less the weights are held back.
-DOCS_FREEDOM, THREADS_FREEDOM = 3, 0.15
+DOCS_FREEDOM, THREADS_FREEDOM = 0.3, 0.15
 # Quoting a wrong passage costs more than missing the right one.
 WRONG_PASSAGE_WEIGHT = 2
 
@@ -111,7 +111,7 @@ def fit(
     """Rewrite the fitted files from the labels."""
     histories = Histories(data, home)
     linear: dict[Model, tuple[Path, Callable[[], Weights]]] = {
-        Model.DOCS: (matching.WEIGHTS_FILE, fit_docs),
+        Model.DOCS: (matching.WEIGHTS_FILE, lambda: fit_docs(*docs_examples())),
         Model.THREADS: (evidence.WEIGHTS_FILE, lambda: fit_threads(_solved_threads(histories))),
         Model.CALIBRATION: (calibration.WEIGHTS_FILE, lambda: fit_calibration(list(_pairs(histories)))),
     }
@@ -128,8 +128,8 @@ def fit(
         print(f"Wrote {file}", flush=True)
 
 
-def fit_docs() -> Weights:
-    """A logistic model of whether a passage that the search finds for a question is its answer."""
+def docs_examples() -> tuple[list[dict[str, float]], list[bool]]:
+    """The signals of each passage that the search finds for a question, and whether it is the answer."""
     signals, answers = [], []
     for history, issue, wanted in docs_questions():
         with patch("knowledge.docs.index.likelihood", return_value=0.0) as judged:
@@ -138,6 +138,11 @@ def fit_docs() -> Weights:
             if found := matching.signals(asking, nearby):
                 signals.append(found)
                 answers.append(wanted != UNANSWERED and wanted in nearby.section.text)
+    return signals, answers
+
+
+def fit_docs(signals: Sequence[Mapping[str, float]], answers: Sequence[bool]) -> Weights:
+    """A logistic model. There are few wrong passages to learn from, so it is held back firmly."""
     print(f"Docs: {len(answers)} passages, of which {sum(answers)} answer their question")
     # Each signal is held back by its own spread, and the constant, which has none, barely at all.
     spread = {name: float(np.std([found[name] for found in signals])) or 0.01 for name in matching.FEATURES}
