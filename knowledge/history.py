@@ -41,10 +41,6 @@ class History:
     cutoff: Cutoff | None = None
     _lessons: dict[LessonKind, list[Lesson]] = field(default_factory=dict, init=False, compare=False)
 
-    @property
-    def moment(self) -> datetime | None:
-        return self.cutoff.time if self.cutoff else None
-
     def as_of(self, moment: datetime | None) -> Self:
         """With threads, lessons and releases as they stood at that time; with None, as they are."""
         return replace(self, cutoff=Cutoff(moment) if moment else None)
@@ -73,7 +69,7 @@ class History:
         with self.engine.connect() as connection:
             named = [find_by_name(connection, name) for name in dict.fromkeys(map(str.lower, names))]
         return [
-            self.history_of(other).as_of(self.moment)
+            self.history_of(other).as_of(self.cutoff.time if self.cutoff else None)
             for other in named
             if other
             and other.id != self.repository.id

@@ -50,9 +50,7 @@ def closing_verdict(earlier: EarlierIssue) -> FixedIn | None:
     if not change or earlier.state != "closed":
         return None
     with history.engine.connect() as connection:
-        verdict = fixed_in(connection, history.repository, change, earlier.new_report)
-    is_yet_to_come = verdict.release and history.moment and verdict.release.published_at > history.moment
-    return FixedIn("unreleased") if is_yet_to_come else verdict
+        return fixed_in(connection, history.repository, change, earlier.new_report, history.cutoff)
 
 
 def _fix_in(pointer: Candidate, earlier: EarlierIssue) -> Candidate | None:
