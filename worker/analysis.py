@@ -97,8 +97,7 @@ def train_models(context: Context, repository_id: int) -> None:
 
 
 def make_report(context: Context, job: Job) -> None:
-    with context.engine.connect() as connection:
-        unless_forgotten = list_repositories(connection, repositories.c.id == job.payload["repository"])
+    unless_forgotten = context.read(list_repositories, repositories.c.id == job.payload["repository"])
     for repository in unless_forgotten:
         run_in_subprocess(context, backtest if job.payload["kind"] == "backtest" else sweep, repository.id)
 
@@ -108,16 +107,14 @@ def backtest(context: Context, repository_id: int) -> None:
     from knowledge.reports.backtest_report import render_html
 
     page = render_html(run_backtest(context.library.history(context.repository(repository_id))))
-    with context.engine.begin() as connection:
-        _save_report(connection, repository_id, "backtest", page)
+    context.write(_save_report, repository_id, "backtest", page)
 
 
 def sweep(context: Context, repository_id: int) -> None:
     from knowledge.reports.backlog import Backlog, sweep_backlog
 
     backlog = sweep_backlog(context.library.history(context.repository(repository_id)))
-    with context.engine.begin() as connection:
-        _save_report(connection, repository_id, "backlog", TypeAdapter(Backlog).dump_json(backlog).decode())
+    context.write(_save_report, repository_id, "backlog", TypeAdapter(Backlog).dump_json(backlog).decode())
 
 
 def run_in_subprocess(context: Context, work: Callable[[Context, int], None], repository_id: int) -> None:

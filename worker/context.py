@@ -2,9 +2,9 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 
 from knowledge.storage.columns import now
 from knowledge.storage.database import open_database
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from worker.github.app_state import Credentials
     from worker.github.repository import RepositoryClient
 
-
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -77,14 +77,23 @@ class Context:
             )
         return self._once("app", lambda: GitHubApp(credentials, self.config))
 
+    def read(self, load: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call `load` on a connection of its own, which commits nothing."""
+        with self.engine.connect() as connection:
+            return load(connection, *args, **kwargs)
+
+    def write(self, save: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call `save` in a transaction of its own."""
+        with self.engine.begin() as connection:
+            return save(connection, *args, **kwargs)
+
     def github(self, repository: Repository) -> "RepositoryClient":
         return self.app.repository(repository)
 
     def repository(self, repository_id: int | None) -> Repository:
         if repository_id is None:
             raise LookupError("this job belongs to no repository")
-        with self.engine.connect() as connection:
-            return get_repository(connection, repository_id)
+        return self.read(get_repository, repository_id)
 
 
 def refresh_settings(context: Context, repository: Repository) -> Repository:
@@ -105,21 +114,17 @@ def refresh_settings(context: Context, repository: Repository) -> Repository:
         if repository.settings_read_at:
             return repository
         raise  # it might say `off`
-    if repository.settings_read_at and (text, problem) == (
-        repository.settings_text,
-        repository.settings_error,
-    ):
+    is_unchanged = (text, problem) == (repository.settings_text, repository.settings_error)
+    if repository.settings_read_at and is_unchanged:
         return repository
-    with context.engine.begin() as connection:
-        return update_repository(
-            connection, repository.id, settings_text=text, settings_error=problem, settings_read_at=now()
-        )
+    return context.write(
+        update_repository, repository.id, settings_text=text, settings_error=problem, settings_read_at=now()
+    )
 
 
 def refresh_labels(context: Context, repository: Repository) -> list[str]:
     """Read from GitHub which labels can be applied, and store their names."""
     names = context.github(repository).label_names()
     if names != repository.label_names:
-        with context.engine.begin() as connection:
-            update_repository(connection, repository.id, label_names=names)
+        context.write(update_repository, repository.id, label_names=names)
     return names

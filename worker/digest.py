@@ -137,5 +137,4 @@ def _check_still_wanted(attempt: Attempt) -> None:
 
 
 def _note_attempt(attempt: Attempt, *, may_be_sent: bool) -> None:
-    with attempt.context.engine.begin() as connection:
-        update_action(connection, attempt.logged.id, attempted_at=now() if may_be_sent else None)
+    attempt.context.write(update_action, attempt.logged.id, attempted_at=now() if may_be_sent else None)

@@ -92,8 +92,7 @@ def _check_broker(context: Context) -> Finding:
 
 
 def _check_worker(context: Context) -> Finding:
-    with context.engine.connect() as connection:
-        counts = count_by_state(connection)
+    counts = context.read(count_by_state)
     waiting, due_since = counts.get(("live", "waiting"), (0, now()))
     if now() - due_since > OVERDUE:
         to_start = "`knownfix worker`" if context.config.redis_url else "`knownfix serve`"
@@ -193,5 +192,4 @@ def _check_repositories(context: Context) -> Finding:
 
 
 def _active(context: Context) -> list[Repository]:
-    with context.engine.connect() as connection:
-        return [repository for repository in list_repositories(connection) if repository.active]
+    return [repository for repository in context.read(list_repositories) if repository.active]

@@ -152,16 +152,14 @@ def _active_repository(
     context: Context, installation_id: int, described: RepositoryJson
 ) -> Repository | None:
     """The repository that an event is about, if we work for it. It may be new to us."""
-    with context.engine.connect() as connection:
-        known = find_by_github_id(connection, described.id)
+    known = context.read(find_by_github_id, described.id)
     if known and known.installation_id == installation_id:
         if not known.active or not is_allowed(context.config, known.name.partition("/")[0]):
             return None
         if (known.name, known.private) == (described.full_name, described.private):
             return known
         described = _as_it_is_now(context, installation_id, described)
-    with context.engine.begin() as connection:
-        repository = admit(connection, context.config, installation_id, described)
+    repository = context.write(admit, context.config, installation_id, described)
     return repository if repository and repository.active else None
 
 

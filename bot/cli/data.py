@@ -66,22 +66,21 @@ def sync(repo: RepoArgument) -> None:
     from knowledge.learning import learn
     from knowledge.storage.issues import count_issues
     from worker.context import Context
-    from worker.github.api import GitHubError, RefusedError
+    from worker.github.api import GitHubError, GoneError
     from worker.sync.rounds import sync_by_token
 
     context = Context()
     with show_progress() as progress:
         try:
             repository = sync_by_token(context, repo, token, progress, _tell)
+        except GoneError as error:
+            raise CommandError(f"{repo} does not exist, or GITHUB_TOKEN cannot read it") from error
         except GitHubError as error:
-            if isinstance(error, RefusedError) and error.is_gone:
-                raise CommandError(f"{repo} does not exist, or GITHUB_TOKEN cannot read it") from error
             raise CommandError(f"{printable(str(error))}. What was read is kept.") from error
         if repository.sync_error:
             _tell(repository.sync_error)
         learn(context.engine, repository.id, context.embedder, progress)
-    with context.engine.connect() as connection:
-        print(f"{repository.name} now has {count_issues(connection, repository.id):,} issues.")
+    print(f"{repository.name} now has {context.read(count_issues, repository.id):,} issues.")
 
 
 def migrate() -> None:

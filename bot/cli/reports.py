@@ -69,8 +69,7 @@ def digest(
 
     context = Context()
     repository = stored_repository(context, repo)
-    with context.engine.connect() as connection:
-        newest = newest_opening(connection, repository.id)
+    newest = context.read(newest_opening, repository.id)
     if not newest:
         raise CommandError(f"no stored issue of {repository.name} has a date (`created_at`)")
     history = context.library.history(repository)

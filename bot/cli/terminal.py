@@ -47,9 +47,8 @@ RepoArgument = Annotated[str, typer.Argument(metavar="OWNER/NAME", callback=repo
 def stored_repository(context: "Context", name: str) -> "Repository":
     from knowledge.storage.repositories import find_by_name
 
-    with context.engine.connect() as connection:
-        if repository := find_by_name(connection, name):
-            return repository
+    if repository := context.read(find_by_name, name):
+        return repository
     raise CommandError(f"nothing is stored for {name}; run `knownfix import` or `knownfix sync` first")
 
 

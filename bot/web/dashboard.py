@@ -60,8 +60,7 @@ def overview() -> str:
 
 @routes.post("/jobs/retry")
 def retry() -> ResponseReturnValue:
-    with context().engine.begin() as connection:
-        retried = jobs.retry_parked(connection, request.form.get("key"))
+    retried = context().write(jobs.retry_parked, request.form.get("key"))
     flash(f"Queued again: {retried}.")
     return redirect(url_for(".overview"), 303)
 

@@ -56,5 +56,4 @@ def _decide(text: str, repository: Repository | None) -> Triage:
 def _choices() -> list[Repository]:
     if not is_admin():
         return []
-    with context().engine.connect() as connection:
-        return list_repositories(connection)
+    return context().read(list_repositories)

@@ -21,8 +21,7 @@ LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 
 @routes.get("")
 def page(problem: str | None = None) -> str:
-    with context().engine.connect() as connection:
-        in_shadow = load_app_setting(connection, START_IN_SHADOW) == "yes"
+    in_shadow = context().read(load_app_setting, START_IN_SHADOW) == "yes"
     if not context().credentials:
         public_url = "" if urlsplit(_own_url()).hostname in LOOPBACK_NAMES else _own_url()
         return render_template("setup.html", public_url=public_url, problem=problem or _obstacle())
@@ -77,8 +76,7 @@ def choose_shadow() -> ResponseReturnValue:
 
 
 def _save_shadow_choice() -> None:
-    with context().engine.begin() as connection:
-        save_app_setting(connection, START_IN_SHADOW, "yes" if "shadow" in request.form else "no")
+    context().write(save_app_setting, START_IN_SHADOW, "yes" if "shadow" in request.form else "no")
 
 
 def _obstacle() -> str | None:

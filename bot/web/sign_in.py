@@ -104,9 +104,8 @@ def sign_in_link(config: Config, base_url: str) -> str:
 def _is_signed_in() -> bool:
     """The cookie only names a session; the database says whether it still holds."""
     if "id" in session:
-        with context().engine.connect() as connection:
-            if _is_live_session(connection, session["id"]):
-                return True
+        if context().read(_is_live_session, session["id"]):
+            return True
     if session:
         session.clear()
     return False
@@ -128,9 +127,8 @@ def _require_admin() -> ResponseReturnValue | None:
 
 
 def _sign_in(session_id: str) -> bool:
-    with context().engine.begin() as connection:
-        if not _start_session(connection, session_id, SESSION_LIFETIME):
-            return False
+    if not context().write(_start_session, session_id, SESSION_LIFETIME):
+        return False
     _sign_out()  # or a copy of this browser's earlier cookie would outlive its Sign out
     session.update(id=session_id, csrf=secrets.token_urlsafe())
     return True
@@ -138,8 +136,7 @@ def _sign_in(session_id: str) -> bool:
 
 def _sign_out() -> None:
     if "id" in session:
-        with context().engine.begin() as connection:
-            _end_session(connection, session["id"])
+        context().write(_end_session, session["id"])
     session.clear()
 
 

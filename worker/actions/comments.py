@@ -25,7 +25,7 @@ from worker.actions.action import (
 )
 from worker.actions.log import LoggedAction, actions, list_actions
 from worker.context import Context
-from worker.github.api import GitHubError, RefusedError
+from worker.github.api import GitHubError, GoneError, RefusedError
 from worker.github.payloads import marker
 from worker.github.repository import IssueEvent
 from worker.threads import delete_comment
@@ -54,17 +54,13 @@ class SetComment(Action):
         done = self._earlier_writes(attempt)
         known = done[-1].result if done else None
         if known:
-            try:
+            with suppress(GoneError):
                 return self._change(attempt, known)
-            except RefusedError as error:
-                if not error.is_gone:
-                    raise
         # An unclear reply, a crash or a restored backup can leave a comment that the log does not know.
         if found := attempt.reader.find_own_comment(self.number, marker(self.slot)):
             return self._change(attempt, found)
         if known and (self.body or not attempt.logged.attempted_at):
-            with attempt.context.engine.begin() as connection:
-                delete_comment(connection, attempt.repository.id, self.number, known)
+            attempt.context.write(delete_comment, attempt.repository.id, self.number, known)
             if not self.even_if_deleted:
                 raise NotNeededError("Someone has deleted the comment.")
         if not self.body:
@@ -92,8 +88,7 @@ class SetComment(Action):
 
     def _earlier_writes(self, attempt: Attempt) -> list[LoggedAction]:
         slot = {"repository_id": attempt.repository.id, "number": self.number, "slot": self.slot}
-        with attempt.context.engine.connect() as connection:
-            versions = list_actions(connection, actions.c.state != "shadow", **slot)
+        versions = attempt.context.read(list_actions, actions.c.state != "shadow", **slot)
         if any(version.id > attempt.logged.id for version in versions):
             raise NotNeededError(REPLACED)
         return [version for version in versions if version.state == "done"]
@@ -117,8 +112,7 @@ class SetComment(Action):
     def _answers_something_new(self, attempt: Attempt) -> bool:
         if self.command:
             return now() - self.command.written_at < JUST_NOW
-        with attempt.context.engine.connect() as connection:
-            issue = load_issue(connection, attempt.repository.id, self.number)
+        issue = attempt.context.read(load_issue, attempt.repository.id, self.number)
         return bool(issue and issue.created_at and now() - issue.created_at < JUST_NOW)
 
 
@@ -132,10 +126,8 @@ class RedactComment(Action):
     def perform(self, attempt: Attempt) -> int:
         try:
             attempt.writer().edit_comment(self.comment_id, f"{self.body}\n\n{marker(self.slot)}")
-        except RefusedError as error:
-            if error.is_gone:
-                raise NotNeededError("Someone has deleted the comment.") from error
-            raise
+        except GoneError as error:
+            raise NotNeededError("Someone has deleted the comment.") from error
         return self.comment_id
 
 
@@ -166,10 +158,8 @@ class React(Action):
             self._explain(connection, attempt, [w for w in untaken if w.slot != reply_slot(self.comment_id)])
         try:
             reaction = attempt.writer().react(self.comment_id, "confused" if untaken else self.content)
-        except RefusedError as error:
-            if error.is_gone:
-                raise NotNeededError("The command was deleted.") from error
-            raise
+        except GoneError as error:
+            raise NotNeededError("The command was deleted.") from error
         if (earlier := attempt.logged.result) and earlier != reaction:
             with suppress(RefusedError):
                 attempt.writer().delete_reaction(self.comment_id, earlier)
@@ -203,8 +193,7 @@ def unexplained_deletions(
     is_here = (actions.c.kind == "SetComment") & (actions.c.number == number)
     if holds_digests:
         is_here |= actions.c.kind == "PostDigest"
-    with context.engine.connect() as connection:
-        logged = list_actions(connection, is_here, repository_id=repository.id)
+    logged = context.read(list_actions, is_here, repository_id=repository.id)
     gone = {write.result for write in logged if write.result} - {c.id for c in github.own_comments(number)}
     return deletions if len(deletions) > len(gone) else []
 

@@ -1,6 +1,7 @@
 """Labelling and closing issues. However late a write is sent, it undoes nobody's newer word."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from knowledge.storage.repositories import lock_repository
 from worker.actions.action import Action, Attempt, NotNeededError
 from worker.actions.log import actions, list_actions, update_action
 from worker.context import refresh_labels
-from worker.github.api import RefusedError
+from worker.github.api import GoneError
 from worker.threads import merge_threads
 
 A = TypeVar("A", bound=Action)
@@ -55,8 +56,7 @@ class AddLabels(Action):
         else:
             # The App removes a label only on a maintainer's command.
             names = [event.label for event in events if (event.kind, event.actor) != ("labeled", us)]
-            with attempt.context.engine.connect() as connection:
-                marks = load_marks(connection, attempt.repository.id, self.number).get(self.number, {})
+            marks = attempt.context.read(load_marks, attempt.repository.id, self.number).get(self.number, {})
             names += [name for name, mark in marks.items() if mark != "applied"]
             names += [removal.label for _, removal in _logged(self, attempt, RemoveLabel)]
         return {name.lower() for name in names if name}
@@ -86,13 +86,9 @@ class RemoveLabel(Action):
         names += [name for newer in _newer(self, attempt, AddLabels) if newer.asked for name in newer.labels]
         if self.label.lower() in map(str.lower, names):
             raise NotNeededError("A person has added the label since.")
-        try:
+        with suppress(GoneError):
             attempt.writer().remove_label(self.number, self.label)
-        except RefusedError as error:
-            if not error.is_gone:
-                raise
-        with attempt.context.engine.begin() as connection:
-            mark_labels(connection, attempt.repository.id, self.number, [self.label], "removed")
+        attempt.context.write(mark_labels, attempt.repository.id, self.number, [self.label], "removed")
 
 
 class CloseAsDuplicate(Action):
@@ -109,15 +105,15 @@ class CloseAsDuplicate(Action):
         if any(event.kind == "reopened" and self.is_older_than(event, attempt) for event in events):
             raise NotNeededError("A person has reopened the issue since.")
         closed = attempt.writer().close_as_duplicate(self.number, self.original_id).to_issue()
-        with attempt.context.engine.begin() as connection:
-            merge_threads(connection, attempt.repository.id, [replace(closed, duplicate_of=self.original)])
+        attempt.context.write(
+            merge_threads, attempt.repository.id, [replace(closed, duplicate_of=self.original)]
+        )
 
 
 def _logged(action: Action, attempt: Attempt, kind: type[A]) -> list[tuple[int, A]]:
     """The writes of this kind on the action's issue, taken by GitHub or not, with their ids."""
     same_issue = {"repository_id": attempt.repository.id, "number": action.number}
-    with attempt.context.engine.connect() as connection:
-        rows = list_actions(connection, actions.c.state != "shadow", kind=kind.__name__, **same_issue)
+    rows = attempt.context.read(list_actions, actions.c.state != "shadow", kind=kind.__name__, **same_issue)
     return [(row.id, kind.model_validate_json(row.payload)) for row in rows]
 
 

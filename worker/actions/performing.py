@@ -100,8 +100,7 @@ def _reason_not_to_send(action: Action, attempt: Attempt) -> str | None:
     if attempt.logged.addressee is None:
         return OVERRULED if isinstance(action, SetComment) and _is_overruled(action, attempt) else None
     repository = refresh_settings(attempt.context, attempt.repository)
-    with attempt.context.engine.connect() as connection:
-        return reason_to_hold_back(connection, repository, attempt.logged)
+    return attempt.context.read(reason_to_hold_back, repository, attempt.logged)
 
 
 def _is_overruled(answer: SetComment, attempt: Attempt) -> bool:

@@ -266,16 +266,14 @@ def _verify(context: Context, history: History, result: Triage) -> bool:
     with suppress(GitHubError):
         has_news |= _found_members(context, history, numbers)
     changes = [thread.closed_by for thread in history.threads(numbers).values() if thread.closed_by]
-    return (
-        compare_with_releases(context.engine, repository.id, context.github(repository), changes) or has_news
-    )
+    return compare_with_releases(context, repository.id, context.github(repository), changes) or has_news
 
 
 def _reread(context: Context, repository: Repository, numbers: Sequence[int]) -> bool:
     """Read the threads again, since no webhook tells of a comment that was hidden as spam."""
     if not numbers:
         return False
-    source = Source(context.engine, repository, context.github(repository), context.app.login)
+    source = Source(context, repository, context.github(repository), context.app.login)
     if has_changed := reread_threads(source, numbers):
         with context.engine.begin() as connection:
             request_job(connection, INDEX, repository.id)

@@ -51,8 +51,7 @@ class Request:
         return f"{command_key(self.comment.id)}{self.position}"
 
     def act(self, *actions: Action) -> None:
-        with self.context.engine.begin() as connection:
-            self.record(connection, *actions)
+        self.context.write(self.record, *actions)
 
     def record(self, connection: Connection, *actions: Action) -> None:
         for step, action in enumerate(actions):

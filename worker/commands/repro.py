@@ -17,7 +17,7 @@ from knowledge.storage.repositories import lock_repository
 from worker.actions.action import record
 from worker.actions.comments import SetComment
 from worker.commands import CannotError, Request
-from worker.github.api import RefusedError
+from worker.github.api import GoneError
 from worker.queue.jobs import enqueue
 from worker.queue.kinds import REPRO
 from worker.repro.comment import render_queued
@@ -40,18 +40,11 @@ _DEVICE = re.compile(rf"(?:--|[–—])(?:(cpu)|gpu(?:[ =]+(?!v?{VERSION}(?!\S))
 
 
 def repro(request: Request) -> None:
-    _queue(request, bisect=False)
-
-
-def bisect(request: Request) -> None:
-    _queue(request, bisect=True)
-
-
-def _queue(request: Request, bisect: bool) -> None:
+    """Queue a reproducer or a bisection, whichever the command names, with its status comment."""
+    bisect = request.command.name == "bisect"
     settings, repository = request.settings.repro, request.repository
-    with request.context.engine.connect() as connection:
-        if load_reproduction(connection, repository.id, request.key):
-            return
+    if request.context.read(load_reproduction, repository.id, request.key):
+        return
     if not settings.enabled:
         raise CannotError(f"Reproducers are off. Switch them on with `repro: true` in `{SETTINGS_PATH}`.")
     if settings.via == "runner" and not request.context.config.redis_url:
@@ -120,9 +113,7 @@ def _check_unedited(request: Request, script: Script, is_given: bool) -> None:
             current = replace(seen, comments=(request.github.comment(request.comment.id).to_comment(),))
         else:
             current = request.github.issue(request.number).to_issue()
-    except RefusedError as error:
-        if not error.is_gone:
-            raise
+    except GoneError as error:
         raise CannotError("The script was deleted after the command, so I did not run it.") from error
     if is_edited(script, current, request.comment.id if is_given else None):
         raise CannotError(EDITED)

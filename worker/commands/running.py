@@ -19,7 +19,7 @@ from worker.actions.comments import React, SetComment, commands_since, reply_slo
 from worker.actions.decisions import load_log
 from worker.answers.answering import answer
 from worker.commands import CannotError, Request, command_comment, labelling, teaching
-from worker.commands.repro import bisect, repro
+from worker.commands.repro import repro
 from worker.context import Context, refresh_settings
 from worker.github.commands import find_commands
 from worker.github.payloads import PostedComment, PostedIssue
@@ -88,7 +88,7 @@ COMMANDS = {
     "unmute": Spec(teaching.unmute, "", "Takes back a `mute`."),
     "digest": Spec(_digest, "", "Shows the digest of the last seven days."),
     "repro": Spec(repro, "[VERSION…] [--gpu KIND]", "Runs the script on a runner.", Access.WRITE),
-    "bisect": Spec(bisect, "[GOOD] [BAD]", "Finds the release that broke or fixed it.", Access.WRITE),
+    "bisect": Spec(repro, "[GOOD] [BAD]", "Finds the release that broke or fixed it.", Access.WRITE),
     "help": Spec(_help, "", "Shows this list."),
 }
 

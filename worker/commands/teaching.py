@@ -109,8 +109,9 @@ def right(request: Request) -> None:
 
 
 def mute(request: Request) -> None:
-    with request.context.engine.begin() as connection:
-        save_lesson(connection, request.repository.id, Lesson("mute", request.number, teacher=request.author))
+    request.context.write(
+        save_lesson, request.repository.id, Lesson("mute", request.number, teacher=request.author)
+    )
 
 
 def unmute(request: Request) -> None:
@@ -146,8 +147,7 @@ def _linked_comment(request: Request, comment_id: int) -> Comment:
 
 
 def _comment_above(request: Request) -> Comment:
-    with request.context.engine.connect() as connection:
-        thread = load_issue(connection, request.repository.id, request.number)
+    thread = request.context.read(load_issue, request.repository.id, request.number)
     for comment in reversed(thread.comments if thread else ()):
         if (
             comment.id
@@ -164,17 +164,15 @@ def _comment_above(request: Request) -> Comment:
 def _recall_decision(request: Request) -> None:
     """A restored backup may lack the decision behind a comment that GitHub has or had."""
     context, repository, number = request.context, request.repository, request.number
-    with context.engine.connect() as connection:
-        if load_decision(connection, repository.id, number):
-            return
+    if context.read(load_decision, repository.id, number):
+        return
     if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or unexplained_deletions(
         context, repository, number
     ):
         issue = request.issue.to_issue()
         result = decide(issue, context.library.history(repository), request.settings)
         if result.comment:
-            with context.engine.begin() as connection:
-                save_decision(connection, repository.id, decision_of(issue, result, "withdrawn"))
+            context.write(save_decision, repository.id, decision_of(issue, result, "withdrawn"))
 
 
 def _answer_seen(connection: Connection, request: Request) -> SetComment | None:

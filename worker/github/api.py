@@ -46,11 +46,10 @@ class RefusedError(GitHubError):
 
     def __init__(self, status: int, message: str) -> None:
         super().__init__(f"GitHub answered {status}: {message}")
-        self.status = status
 
-    @property
-    def is_gone(self) -> bool:
-        return self.status in (404, 410)
+
+class GoneError(RefusedError):
+    """What was asked for is not there, or is hidden from us."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +84,9 @@ class Api:
 
     def get(self, path: str, **parameters: str | int) -> Any:
         return self.request("GET", path, parameters=parameters).data
+
+    def post(self, path: str, body: object = None) -> Any:
+        return self.request("POST", path, body).data
 
     def pages(self, path: str, *, inside: str | None = None, **parameters: str | int) -> Iterator[Any]:
         """Each item of a list, which may stand `inside` an object. Follows links: page numbers give out."""
@@ -144,7 +146,8 @@ class Api:
             raise UnavailableError(
                 f"GitHub answered {reply.status} to {verb} {urlsplit(path).path}: {message}"
             )
-        raise RefusedError(reply.status, message)
+        refusal = GoneError if reply.status in (404, 410) else RefusedError
+        raise refusal(reply.status, message)
 
     def _send(self, verb: str, path: str, body: object, parameters: Mapping[str, str | int] | None) -> Reply:
         headers = {"Accept": "application/vnd.github+json", "X-GitHub-Api-Version": API_VERSION}

@@ -12,7 +12,7 @@ from jwt import PyJWTError
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
 from worker.config import Config, ConfigError
-from worker.github.api import Api, RefusedError, UnavailableError
+from worker.github.api import Api, GoneError, RefusedError, UnavailableError
 from worker.github.app_state import Credentials
 from worker.github.payloads import WANTED_EVENTS, OwnedJson
 from worker.github.repository import RepositoryClient
@@ -41,7 +41,7 @@ class GitHubApp:
             raise ConfigError("set GITHUB_PRIVATE_KEY to the whole text of the App's PEM file") from error
         self.api = Api(config.github_api_url, sign, config.timing)
         self._timing = config.timing
-        self.installations: dict[int, Api] = {}
+        self._installations: dict[int, Api] = {}
         self._tokens: dict[int, _Token] = {}
         self._lock = threading.Lock()
 
@@ -60,23 +60,21 @@ class GitHubApp:
             self._tokens.pop(installation_id, None)
 
         with self._lock:
-            if installation_id not in self.installations:
+            if installation_id not in self._installations:
                 api = Api(self.api.base_url, lambda: self._token(installation_id), self._timing, drop_token)
-                self.installations[installation_id] = api
-            return self.installations[installation_id]
+                self._installations[installation_id] = api
+            return self._installations[installation_id]
 
     def repository(self, repository: Repository) -> RepositoryClient:
         if repository.installation_id is None:
-            raise RefusedError(404, f"the App is not installed on {repository.name}")
+            raise GoneError(404, f"the App is not installed on {repository.name}")
         return RepositoryClient(self.installation(repository.installation_id), repository.name, self.wrote)
 
     def _token(self, installation_id: int) -> str:
         token = self._tokens.get(installation_id)
         if not token or token.expires_at - TOKEN_MARGIN < now():
             try:
-                data = self.api.request(
-                    "POST", f"/app/installations/{installation_id}/access_tokens", {}
-                ).data
+                data = self.api.post(f"/app/installations/{installation_id}/access_tokens", {})
             except RefusedError as error:
                 # Left as it is, a 404 here would read as "no such file" or "no such comment".
                 raise UnavailableError(f"no token for installation {installation_id}. {error}") from error
@@ -106,5 +104,5 @@ def creation_url(web_url: str, organization: str, state: str) -> str:
 def exchange_code(config: Config, code: str) -> Credentials:
     """Exchange the code that GitHub sends back, which works once and for an hour."""
     api = Api(config.github_api_url, lambda: "", config.timing)
-    app = api.request("POST", f"/app-manifests/{quote(code, safe='')}/conversions").data
+    app = api.post(f"/app-manifests/{quote(code, safe='')}/conversions")
     return Credentials(str(app["id"]), app["pem"], app["webhook_secret"])

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import IntEnum
 from urllib.parse import quote
 
-from worker.github.api import Api, RefusedError
+from worker.github.api import Api, GoneError, RefusedError
 from worker.github.payloads import OwnedJson, PostedComment, PostedIssue, rest_login
 
 _DELETIONS = """
@@ -62,10 +62,8 @@ class RepositoryClient:
         """From the default branch."""
         try:
             file = self.api.get(f"{self.path}/contents/{quote(path)}")
-        except RefusedError as error:
-            if error.is_gone:
-                return None
-            raise
+        except GoneError:
+            return None
         if not isinstance(file, dict) or file.get("encoding") == "none":
             raise RefusedError(422, f"{path} is not a file of at most 1 MB")
         return base64.b64decode(file["content"]).decode("utf-8-sig", errors="replace")
@@ -78,10 +76,8 @@ class RepositoryClient:
     def access(self, login: str) -> Access:
         try:
             rights = self.api.get(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
-        except RefusedError as error:
-            if error.is_gone:
-                return Access.NONE
-            raise
+        except GoneError:
+            return Access.NONE
         if rights["permission"] in ("admin", "write"):
             return Access.WRITE
         # `permission` says "read" for triage too, and a custom role may be built on triage.
@@ -138,20 +134,15 @@ class RepositoryClient:
         return next((comment.id for comment in self.own_comments(number) if marker in comment.body), None)
 
     def find_own_issue(self, login: str, marker: str) -> int | None:
-        issues = map(
-            PostedIssue.model_validate, self.api.pages(f"{self.path}/issues", creator=login, state="all")
-        )
+        listed = self.api.pages(f"{self.path}/issues", creator=login, state="all")
+        issues = map(PostedIssue.model_validate, listed)
         return next((i.number for i in issues if marker in i.body and self._is_ours(i)), None)
 
     def create_issue(self, title: str, body: str) -> int:
-        return int(
-            self.api.request("POST", f"{self.path}/issues", {"title": title, "body": body}).data["number"]
-        )
+        return int(self.api.post(f"{self.path}/issues", {"title": title, "body": body})["number"])
 
     def create_comment(self, number: int, body: str) -> int:
-        return int(
-            self.api.request("POST", f"{self.path}/issues/{number}/comments", {"body": body}).data["id"]
-        )
+        return int(self.api.post(f"{self.path}/issues/{number}/comments", {"body": body})["id"])
 
     def edit_comment(self, comment_id: int, body: str) -> None:
         self.api.request("PATCH", f"{self.path}/issues/comments/{comment_id}", {"body": body})
@@ -161,19 +152,18 @@ class RepositoryClient:
 
     def react(self, comment_id: int, content: str) -> int:
         path = f"{self.path}/issues/comments/{comment_id}/reactions"
-        return int(self.api.request("POST", path, {"content": content}).data["id"])
+        return int(self.api.post(path, {"content": content})["id"])
 
     def delete_reaction(self, comment_id: int, reaction_id: int) -> None:
         self.api.request("DELETE", f"{self.path}/issues/comments/{comment_id}/reactions/{reaction_id}")
 
     def add_labels(self, number: int, labels: Sequence[str]) -> None:
-        self.api.request("POST", f"{self.path}/issues/{number}/labels", {"labels": list(labels)})
+        self.api.post(f"{self.path}/issues/{number}/labels", {"labels": list(labels)})
 
     def remove_label(self, number: int, label: str) -> None:
         self.api.request("DELETE", f"{self.path}/issues/{number}/labels/{quote(label, safe='')}")
 
     def close_as_duplicate(self, number: int, original_id: int) -> PostedIssue:
         change = {"state": "closed", "state_reason": "duplicate", "duplicate_issue_id": original_id}
-        return PostedIssue.model_validate(
-            self.api.request("PATCH", f"{self.path}/issues/{number}", change).data
-        )
+        reply = self.api.request("PATCH", f"{self.path}/issues/{number}", change)
+        return PostedIssue.model_validate(reply.data)

@@ -217,9 +217,8 @@ def _is_wanted(context: Context, job: Job) -> bool:
     if job.repository_id is None or (repository := context.repository(job.repository_id)).active:
         return True
     if job.kind in OUTLAST_SUSPENSION:
-        with context.engine.connect() as connection:
-            if installation_state(connection, repository.installation_id or 0) == "suspended":
-                raise _SuspendedError
+        if context.read(installation_state, repository.installation_id or 0) == "suspended":
+            raise _SuspendedError
     return False
 
 
@@ -244,8 +243,7 @@ def _run(context: Context, job: Job, timing: Timing, handlers: Handlers) -> None
     except Exception as error:
         is_a_bug = not isinstance(error, GitHubError)
         log.error("%s failed, attempt %d: %s", job.key, job.attempts, error, exc_info=is_a_bug)
-        with context.engine.begin() as connection:
-            jobs.fail(connection, job, _storable(f"{type(error).__name__}: {error}"), timing)
+        context.write(jobs.fail, job, _storable(f"{type(error).__name__}: {error}"), timing)
         return
     with context.engine.begin() as connection:
         if delay is None:

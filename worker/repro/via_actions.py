@@ -52,11 +52,11 @@ class DispatchWorkflow(Action):
         request = {"ref": branch, "inputs": self.inputs}
         path = f"{github.path}/actions/workflows/{self.workflow}/dispatches"
         try:
-            details = attempt.writer().api.request("POST", path, request | {RUN_DETAILS: True}).data
+            details = attempt.writer().api.post(path, request | {RUN_DETAILS: True})
         except RefusedError as error:
             if RUN_DETAILS not in str(error):
                 raise
-            details = attempt.writer().api.request("POST", path, request).data
+            details = attempt.writer().api.post(path, request)
         return details and int(details["workflow_run_id"])
 
 
@@ -67,7 +67,7 @@ class CancelWorkflow(Action):
     def perform(self, attempt: Attempt) -> None:
         if not (run_id := _find_run(attempt.reader, self.workflow, self.token)):
             raise NotNeededError("The workflow never started.")
-        attempt.writer().api.request("POST", f"{attempt.reader.path}/actions/runs/{run_id}/cancel")
+        attempt.writer().api.post(f"{attempt.reader.path}/actions/runs/{run_id}/cancel")
 
 
 class ViaActions:
@@ -110,14 +110,12 @@ class ViaActions:
             )
 
     def _record(self, step: str, action: Action) -> None:
-        with self._context.engine.begin() as connection:
-            record(connection, self._repository, f"{self._ticket.key}:{step}", action)
+        self._context.write(record, self._repository, f"{self._ticket.key}:{step}", action)
 
     def _run_id(self) -> int | None:
-        with self._context.engine.connect() as connection:
-            logged = list_actions(
-                connection, repository_id=self._repository.id, key=f"{self._ticket.key}:dispatch"
-            )
+        logged = self._context.read(
+            list_actions, repository_id=self._repository.id, key=f"{self._ticket.key}:dispatch"
+        )
         if logged and logged[0].state == "refused":
             self._completed = True
             raise FailedError(

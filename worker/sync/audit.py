@@ -47,8 +47,7 @@ def audit(source: Source, state: SyncState) -> Iterator[SyncState]:
 
 def _count(source: Source) -> tuple[int, int | None]:
     """How many issues are stored, and how many more that is than GitHub has, unless they are switched off."""
-    with source.engine.connect() as connection:
-        stored = count_issues(connection, source.repository.id)
+    stored = source.context.read(count_issues, source.repository.id)
     found = source.query("hasIssuesEnabled issues { totalCount }")
     return stored, stored - found["issues"]["totalCount"] if found["hasIssuesEnabled"] else None
 
@@ -60,7 +59,7 @@ def _next_page(source: Source, state: SyncState) -> dict[int, Issue]:
         issues.c.number.not_in(state.unread_threads),
         issues.c.thread.is_not(None),
     )
-    with source.engine.connect() as connection:
+    with source.context.engine.connect() as connection:
         numbers = connection.scalars(following.order_by(issues.c.number).limit(state.page_size)).all()
         return load_issues(connection, source.repository.id, numbers)
 

@@ -34,7 +34,7 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
         and entry["size"] <= MAX_DOCUMENT_BYTES
         and is_document(entry["path"])
     }
-    with source.engine.begin() as connection:
+    with source.context.engine.begin() as connection:
         stored = stored_versions(connection, source.repository.id)
         if not tree["truncated"]:
             delete_documents(connection, source.repository.id, stored.keys() - versions.keys())
@@ -73,6 +73,6 @@ def fetch_docs(source: Source, versions: Mapping[str, str]) -> None:
         path: split_document(path, _Blob.model_validate(found[alias] or {}).text, f"{folder}/{quote(path)}")
         for path, alias in aliases.items()
     }
-    with source.engine.begin() as connection:
+    with source.context.engine.begin() as connection:
         for path, sections in documents.items():
             save_document(connection, source.repository.id, path, versions[path], sections)

@@ -82,7 +82,7 @@ def set_aside_foreign_history(source: Source) -> tuple[Repository, str] | None:
     if state.started_at or state.audited_at or not _is_foreign(replace(source, retries=True)):
         return None
     name = f"{repository.name}-imported-{repository.id}"
-    with source.engine.begin() as connection:
+    with source.context.engine.begin() as connection:
         pending = {"repository_id": repository.id, "state": "pending"}
         end_actions(connection, "skipped", "It rests on another repository's history.", **pending)
         detached = {"github_id": None, "installation_id": None, "active": False, "private": True}
@@ -181,8 +181,7 @@ def _note_former_names(source: Source, own: Sequence[Issue]) -> None:
     """GitHub redirects no name from another server, nor one that has been given out again."""
     names = tuple(sorted(_homes(own)))
     state = replace(sync_state(source.repository), former_names=names)
-    with source.engine.begin() as connection:
-        update_repository(connection, source.repository.id, sync_state=state.as_json())
+    source.context.write(update_repository, source.repository.id, sync_state=state.as_json())
 
 
 def _sample(source: Source) -> dict[int, Issue]:
@@ -194,7 +193,7 @@ def _sample(source: Source) -> dict[int, Issue]:
     if repository.active:
         installed = repository.added_at.replace(microsecond=0)
         query = query.where(issues.c.created_at.is_(None) | (issues.c.created_at < installed))
-    with source.engine.connect() as connection:
+    with source.context.engine.connect() as connection:
         numbers = connection.scalars(query.order_by(issues.c.number)).all()
         return load_issues(connection, repository.id, numbers[:: len(numbers) // _ISSUES_ASKED_ABOUT + 1])
 

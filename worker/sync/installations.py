@@ -19,7 +19,7 @@ from worker.actions.log import end_actions, list_actions
 from worker.actions.performing import can_retry, retry_write
 from worker.config import Config
 from worker.context import Context
-from worker.github.api import GitHubError, RefusedError
+from worker.github.api import GitHubError, GoneError, RefusedError
 from worker.github.app_state import (
     START_IN_SHADOW,
     SUSPENDED,
@@ -87,14 +87,12 @@ def reconcile(context: Context, job: Job) -> None:
     if not context.credentials:
         return
     # Read first: what a delivery adds while we ask GitHub must not look as if it had been removed.
-    with context.engine.connect() as connection:
-        known = list_repositories(connection)
+    known = context.read(list_repositories)
     listed = [_Installation.model_validate(found) for found in context.app.api.pages("/app/installations")]
     unlisted = {repository.installation_id for repository in known if repository.active}
     for installation_id in unlisted - {installation.id for installation in listed}:
         if installation_id and _is_gone(context, installation_id):
-            with context.engine.begin() as connection:
-                set_installation_state(connection, installation_id, "removed")
+            context.write(set_installation_state, installation_id, "removed")
     failures = []
     for installation in listed:
         try:
@@ -141,7 +139,7 @@ def _is_gone(context: Context, installation_id: int) -> bool:
     try:
         context.app.api.get(f"/app/installations/{installation_id}")
     except RefusedError as refusal:
-        return refusal.is_gone
+        return isinstance(refusal, GoneError)
     return False
 
 

@@ -12,7 +12,7 @@ from knowledge.storage.repositories import Repository, get_repository, update_re
 from worker.actions.comments import reply_slot
 from worker.actions.decisions import load_decision
 from worker.config import Timing
-from worker.github.api import RefusedError
+from worker.github.api import GoneError
 from worker.github.commands import find_commands
 from worker.github.payloads import PostedComment, PostedIssue, marker
 from worker.queue.kinds import queued_command_names, request_triage
@@ -53,7 +53,7 @@ def note_new_issues(source: Source, state: SyncState, numbers: Sequence[int]) ->
         issues.c.number.in_(numbers),
         issues.c.created_at > _fresh_since(repository),
     )
-    with source.engine.connect() as connection:
+    with source.context.engine.connect() as connection:
         undecided = [
             n for n in connection.scalars(new).all() if not load_decision(connection, repository.id, n)
         ]
@@ -94,8 +94,7 @@ def _unseen_commands(source: Source, thread: ThreadJson) -> list[ThreadCommentJs
         if find_commands(comment.body)
     ]
     if commanding:
-        with source.engine.connect() as connection:
-            stored = load_issue(connection, source.repository.id, thread.number)
+        stored = source.context.read(load_issue, source.repository.id, thread.number)
         seen = {comment.id for comment in stored.comments} if stored else set()
         commanding = [comment for comment in commanding if comment.id not in seen]
     if commanding and (moved_at := _moved_at(source, thread)):
@@ -108,10 +107,8 @@ def _moved_at(source: Source, thread: ThreadJson) -> datetime | None:
     """When the issue came here from another repository, with its comments."""
     try:
         events = source.with_retry(lambda: source.client.events(thread.number))
-    except RefusedError as refusal:
-        if refusal.is_gone:  # deleted just now
-            return now()
-        raise
+    except GoneError:  # deleted just now
+        return now()
     return max((event.created_at for event in events if event.kind == "transferred"), default=None)
 
 
@@ -131,10 +128,8 @@ def _is_acknowledged(source: Source, thread: ThreadJson, comment: ThreadCommentJ
         return False
     try:
         reactions = source.with_retry(lambda: list(source.client.reactions(comment.id)))
-    except RefusedError as refusal:
-        if refusal.is_gone:  # deleted just now, which withdraws it
-            return True
-        raise
+    except GoneError:  # deleted just now, which withdraws it
+        return True
     return any(reaction.user and reaction.user == source.own_login for reaction in reactions)
 
 

@@ -6,8 +6,6 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import Engine
-
 from classifier.issue import ClosingChange
 from classifier.issue_json import GitHubJson, Text, Time
 from knowledge.threads.releases import (
@@ -18,7 +16,8 @@ from knowledge.threads.releases import (
     save_comparison,
     save_releases,
 )
-from worker.github.api import GitHubError, RefusedError
+from worker.context import Context
+from worker.github.api import GitHubError, GoneError
 from worker.github.repository import RepositoryClient
 from worker.sync.source import Source, turn_pages
 from worker.sync.state import SyncState
@@ -61,8 +60,7 @@ class _ReleaseJson(GitHubJson):
 def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
     """Newest first, until a page holds nothing new; to the end if the last round left a gap."""
     repository_id = source.repository.id
-    with source.engine.connect() as connection:
-        stored = set(load_releases(connection, repository_id))
+    stored = set(source.context.read(load_releases, repository_id))
     from_the_top, tags = state.cursor is None, set[str]()
 
     def read_page(state: SyncState) -> tuple[SyncState, bool]:
@@ -71,7 +69,7 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
         listed = {_ReleaseJson.model_validate(node).to_release() for node in published}
         tags.update(release.tag for release in listed)
         state, has_more = _after_page(state, page, len(listed))
-        with source.engine.begin() as connection:
+        with source.context.engine.begin() as connection:
             save_releases(connection, repository_id, listed - stored)
             if from_the_top and not has_more and "releases" not in state.troubles:
                 delete_releases(connection, repository_id, {release.tag for release in stored} - tags)
@@ -87,7 +85,7 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
 
 
 def compare_with_releases(
-    engine: Engine, repository_id: int, client: RepositoryClient, changes: Iterable[ClosingChange]
+    context: Context, repository_id: int, client: RepositoryClient, changes: Iterable[ClosingChange]
 ) -> bool:
     """
     Ask which release first held each change; return whether anything new was learned.
@@ -98,13 +96,11 @@ def compare_with_releases(
     with suppress(GitHubError):
         for change in changes:
             for _ in range(MAX_REQUESTS_PER_CHANGE):
-                with engine.connect() as connection:
-                    tag = next_comparison(connection, repository_id, change)
+                tag = context.read(next_comparison, repository_id, change)
                 if not (tag and change.commit):
                     break
                 holds = _holds(client, tag, change.commit)
-                with engine.begin() as connection:
-                    save_comparison(connection, repository_id, change.commit, tag, holds)
+                context.write(save_comparison, repository_id, change.commit, tag, holds)
                 learned = True
     return learned
 
@@ -123,8 +119,6 @@ def _holds(client: RepositoryClient, tag: str, commit: str) -> bool:
     # Only the first page carries the differences of the files, which can run to megabytes.
     try:
         compared = client.api.get(f"{client.path}/compare/{commit}...{quote(tag)}", per_page=1, page=2)
-    except RefusedError as refusal:
-        if refusal.is_gone:  # no common ancestor, or the tag was removed
-            return False
-        raise
+    except GoneError:  # no common ancestor, or the tag was removed
+        return False
     return compared["status"] in ("ahead", "identical")

@@ -39,16 +39,14 @@ _OPTIONAL: frozenset[Stage] = frozenset({"retries", "releases", "docs"})
 def sync_repository(context: Context, job: Job) -> timedelta | None:
     """The job that keeps an installed repository's history complete, a batch at a time."""
     repository = context.repository(job.repository_id)
-    with context.engine.begin() as connection:
-        resume(connection, repository.id, SUSPENDED)
+    context.write(resume, repository.id, SUSPENDED)
     if not sync_state(repository).started_at:
         repository = refresh_settings(context, repository)
-    source = Source(context.engine, repository, context.github(repository), context.app.login)
+    source = Source(context, repository, context.github(repository), context.app.login)
     if set_aside := set_aside_foreign_history(source):
         fresh, news = set_aside
         log.warning("%s", news)
-        with context.engine.begin() as connection:
-            request_job(connection, SYNC, fresh.id)
+        context.write(request_job, SYNC, fresh.id)
         return None
     try:
         again_in = run_batch(source, context.config.timing)
@@ -59,8 +57,7 @@ def sync_repository(context: Context, job: Job) -> timedelta | None:
             save_quota_left(connection, repository.installation_id or 0, source.client.api.quota_left)
             held_for = triage_missed(connection, repository.id, context.config.timing)
     if again_in is None and not repository.synced_at:
-        with context.engine.begin() as connection:
-            request_job(connection, TRAIN, repository.id)
+        context.write(request_job, TRAIN, repository.id)
     return held_for if again_in is None else again_in
 
 
@@ -93,8 +90,7 @@ def sync_by_token(
 def run_batch(source: Source, timing: Timing, progress: Progress = no_progress) -> timedelta | None:
     """Begin a round or carry it on. Returns when to call again, or None once the round is complete."""
     deadline = time.monotonic() + timing.sync_batch
-    with source.engine.connect() as connection:
-        repository = get_repository(connection, source.repository.id)
+    repository = source.context.read(get_repository, source.repository.id)
     first = state = sync_state(repository)
     source = replace(source, repository=repository, spares_quota=not first.complete_until, retries=True)
     try:
@@ -132,7 +128,7 @@ def _open_by_token(context: Context, api: Api, name: str, tell: Callable[[str], 
             connection, stored.id, url=described.html_url, private=described.private
         )
     own_login = context.app.login if context.credentials else None
-    source = Source(context.engine, repository, RepositoryClient(api, repository.name), own_login)
+    source = Source(context, repository, RepositoryClient(api, repository.name), own_login)
     if set_aside := set_aside_foreign_history(source):
         repository, news = set_aside
         tell(news)
@@ -142,8 +138,7 @@ def _open_by_token(context: Context, api: Api, name: str, tell: Callable[[str], 
 def _read_labels(source: Source, state: SyncState) -> Iterator[SyncState]:
     source.keep_reserve("core")
     names = source.with_retry(source.client.label_names)
-    with source.engine.begin() as connection:
-        update_repository(connection, source.repository.id, label_names=names)
+    source.context.write(update_repository, source.repository.id, label_names=names)
     yield replace(state, done=len(names), total=len(names))
 
 
@@ -192,12 +187,10 @@ def _steps(source: Source, state: SyncState) -> Iterator[SyncState]:
 
 def _begin_round(source: Source, state: SyncState) -> SyncState:
     state = replace(state, started_at=now(), troubles={}, troubled_before=tuple(state.troubles))
-    with source.engine.connect() as connection:
-        if not state.audited_at and not count_issues(connection, source.repository.id):
-            state = replace(state, audited_at=now())  # all that will be stored comes from GitHub
+    if not state.audited_at and not source.context.read(count_issues, source.repository.id):
+        state = replace(state, audited_at=now())  # all that will be stored comes from GitHub
     return state
 
 
 def _save(source: Source, state: SyncState, **values: object) -> None:
-    with source.engine.begin() as connection:
-        update_repository(connection, source.repository.id, sync_state=state.as_json(), **values)
+    source.context.write(update_repository, source.repository.id, sync_state=state.as_json(), **values)

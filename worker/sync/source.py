@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, TypeVar
 
-from sqlalchemy import Engine
-
 from knowledge.storage.repositories import Repository
-from worker.github.api import RateLimitedError, RefusedError, UnavailableError
+from worker.context import Context
+from worker.github.api import GoneError, RateLimitedError, UnavailableError
 from worker.github.repository import RepositoryClient
 from worker.sync.state import MAX_FAILURES_IN_A_ROW, SyncState
 
@@ -31,7 +30,7 @@ class QueryFailedError(UnavailableError):
 class Source:
     """One repository on GitHub, and the database that its history goes to."""
 
-    engine: Engine
+    context: Context
     repository: Repository
     client: RepositoryClient
     own_login: str | None  # the App's, if there is one
@@ -77,7 +76,7 @@ class Source:
         )["repository"]
         # After a rename that we missed, the name may be another repository's.
         if not found or found["databaseId"] != self.repository.github_id:
-            raise RefusedError(404, f"{self.repository.name} is gone, or is now another repository's name")
+            raise GoneError(404, f"{self.repository.name} is gone, or is now another repository's name")
         return found
 
     def keep_reserve(self, resource: str) -> None:

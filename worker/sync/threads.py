@@ -21,7 +21,7 @@ from knowledge.storage.repositories import lock_repository
 from worker.actions.decisions import drop_decision
 from worker.actions.log import drop_actions
 from worker.analysis import drop_reports
-from worker.github.api import PAGE_SIZE, RefusedError
+from worker.github.api import PAGE_SIZE, GoneError, RefusedError
 from worker.queue.kinds import queue_commands
 from worker.sync.missed import missed_commands, note_new_issues
 from worker.sync.source import QueryFailedError, Source, turn_pages
@@ -61,8 +61,7 @@ def parse_thread(node: Any) -> ThreadJson:
 
 def delete_missing(source: Source, numbers: Sequence[int]) -> bool:
     """Delete the stored issues of these numbers, which GitHub lacks, if they were this repository's own."""
-    with source.engine.connect() as connection:
-        stored = load_issues(connection, source.repository.id, numbers)
+    stored = source.context.read(load_issues, source.repository.id, numbers)
     is_ours = cache(partial(is_our_name, source))
 
     def was_our_issue(number: int, issue: Issue) -> bool:
@@ -71,7 +70,7 @@ def delete_missing(source: Source, numbers: Sequence[int]) -> bool:
         return not _is_pull_request(source, number)
 
     gone = [number for number, issue in stored.items() if was_our_issue(number, issue)]
-    with source.engine.begin() as connection:
+    with source.context.engine.begin() as connection:
         for number in gone:
             delete_thread(connection, source.repository.id, number)
     return bool(gone)
@@ -146,7 +145,7 @@ def _store(source: Source, nodes: Sequence[Any], asked_at: datetime) -> bool:
     commands = missed_commands(source, read)
     alive = _wrongly_deleted(source, [thread.number for thread in threads])
     repository = source.repository
-    with source.engine.begin() as connection:
+    with source.context.engine.begin() as connection:
         _lift_tombstones(connection, repository.id, alive)
         issues = [thread.to_issue() for thread in threads]
         changed = merge_threads(connection, repository.id, issues, complete_at=asked_at - CLOCK_MARGIN)
@@ -220,7 +219,7 @@ def _is_pull_request(source: Source, number: int) -> bool:
     try:
         return source.with_retry(lambda: source.client.issue(number)).is_pull_request
     except RefusedError as refusal:
-        return not refusal.is_gone  # the App need not be allowed to see pull requests
+        return not isinstance(refusal, GoneError)  # the App need not be allowed to see pull requests
 
 
 def _wrongly_deleted(source: Source, numbers: Sequence[int]) -> list[int]:
@@ -230,7 +229,7 @@ def _wrongly_deleted(source: Source, numbers: Sequence[int]) -> list[int]:
     A number that an import used may be given out later. GitHub is asked again, since the issue may also
     have been deleted while we read.
     """
-    with source.engine.connect() as connection:
+    with source.context.engine.connect() as connection:
         deleted = connection.scalars(
             select(issues.c.number).where(_tombstones(source.repository.id, numbers))
         ).all()

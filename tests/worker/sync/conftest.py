@@ -31,7 +31,7 @@ class Bot:
     @property
     def source(self):
         context, repository = self.context, self.repository
-        return Source(context.engine, repository, context.github(repository), context.app.login)
+        return Source(context, repository, context.github(repository), context.app.login)
 
     def read(self, load, *arguments):
         with self.context.engine.connect() as connection:

@@ -4,7 +4,7 @@ from worker.sync.releases import compare_with_releases
 
 def compare(bot):
     changes = [thread.closed_by for thread in bot.threads().values()]
-    learned = compare_with_releases(bot.context.engine, bot.repository.id, bot.source.client, changes)
+    learned = compare_with_releases(bot.context, bot.repository.id, bot.source.client, changes)
     return learned, bot.read(load_comparisons, bot.repository.id, changes[0].commit)
 
 
