@@ -10,14 +10,13 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pkgutil import resolve_name
 from tempfile import TemporaryFile
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import Column, Connection, Table, Text, select
+from sqlalchemy import Column, Connection, Row, Table, Text, select
 
 from classifier.text.secrets import mask_secrets
 from knowledge.storage.columns import Moment, metadata, now, owner
@@ -50,17 +49,8 @@ CHECK_SECONDS = 0.2
 ERROR_TAIL_CHARACTERS = 500
 
 
-@dataclass(frozen=True, slots=True)
-class SavedReport:
-    made_at: datetime
-    content: str
-
-
-def load_report(connection: Connection, repository_id: int, kind: ReportKind) -> SavedReport | None:
-    query = select(saved_reports.c.made_at, saved_reports.c.content).filter_by(
-        repository_id=repository_id, kind=kind
-    )
-    return next((SavedReport(*row) for row in connection.execute(query)), None)
+def load_report(connection: Connection, repository_id: int, kind: ReportKind) -> Row[Any] | None:
+    return connection.execute(select(saved_reports).filter_by(repository_id=repository_id, kind=kind)).first()
 
 
 def drop_reports(connection: Connection, repository_id: int) -> None:
@@ -73,6 +63,10 @@ def request_report(connection: Connection, repository_id: int, kind: ReportKind)
     name = _report_job(repository_id, kind)
     retry_parked(connection, f"{REPORT.name}:{name}")  # a person asks, and should not wait out its rest
     enqueue(connection, REPORT, name, payload, lane=REPORT.name, again=True)
+
+
+def is_report_underway(connection: Connection, repository_id: int, kind: ReportKind) -> bool:
+    return is_unfinished(connection, REPORT, _report_job(repository_id, kind))
 
 
 def index(context: Context, job: Job) -> timedelta | None:
@@ -107,14 +101,14 @@ def backtest(context: Context, repository_id: int) -> None:
     from knowledge.reports.backtest_report import render_html
 
     page = render_html(run_backtest(context.library.history(context.repository(repository_id))))
-    context.write(_save_report, repository_id, "backtest", page)
+    _save_report(context, repository_id, "backtest", page)
 
 
 def sweep(context: Context, repository_id: int) -> None:
     from knowledge.reports.backlog import Backlog, sweep_backlog
 
     backlog = sweep_backlog(context.library.history(context.repository(repository_id)))
-    context.write(_save_report, repository_id, "backlog", TypeAdapter(Backlog).dump_json(backlog).decode())
+    _save_report(context, repository_id, "backlog", TypeAdapter(Backlog).dump_json(backlog).decode())
 
 
 def run_in_subprocess(context: Context, work: Callable[[Context, int], None], repository_id: int) -> None:
@@ -148,13 +142,9 @@ def run_in_subprocess(context: Context, work: Callable[[Context, int], None], re
             raise RuntimeError(f"{work.__name__} ended with status {process.returncode}: {tail}")
 
 
-def is_report_underway(connection: Connection, repository_id: int, kind: ReportKind) -> bool:
-    return is_unfinished(connection, REPORT, _report_job(repository_id, kind))
-
-
-def _save_report(connection: Connection, repository_id: int, kind: ReportKind, content: str) -> None:
+def _save_report(context: Context, repository_id: int, kind: ReportKind, content: str) -> None:
     row = {"repository_id": repository_id, "kind": kind, "made_at": now(), "content": content}
-    upsert(connection, saved_reports, [row])
+    context.write(upsert, saved_reports, [row])
 
 
 def _report_job(repository_id: int, kind: ReportKind) -> str:

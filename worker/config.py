@@ -193,6 +193,13 @@ class Config(BaseSettings):
         return f"sqlite:///{self.home_folder() / DATABASE_FILE}"
 
 
+def variable_problem(error: ValidationError, prefix: str) -> str:
+    """The first problem of some settings, under the name of its environment variable."""
+    name, _, problem = first_problem(error).partition(": ")
+    variable = name if name.isupper() else f"{prefix}{name.upper()}"
+    return f"{variable}: {problem.removeprefix('Value error, ')}"
+
+
 def admin_token(config: Config) -> str:
     return config.admin_token.get_secret_value() if config.admin_token else secret_file(config, TOKEN_FILE)
 

@@ -95,6 +95,11 @@ class Context:
             raise LookupError("this job belongs to no repository")
         return self.read(get_repository, repository_id)
 
+    def update(self, repository: Repository, **values: object) -> Repository:
+        """Store these columns of the repository's row."""
+        with self.engine.begin() as connection:
+            return update_repository(connection, repository.id, **values)
+
 
 def refresh_settings(context: Context, repository: Repository) -> Repository:
     """Read the settings file from GitHub. A broken or unreachable one leaves the last good one in force."""
@@ -117,14 +122,12 @@ def refresh_settings(context: Context, repository: Repository) -> Repository:
     is_unchanged = (text, problem) == (repository.settings_text, repository.settings_error)
     if repository.settings_read_at and is_unchanged:
         return repository
-    return context.write(
-        update_repository, repository.id, settings_text=text, settings_error=problem, settings_read_at=now()
-    )
+    return context.update(repository, settings_text=text, settings_error=problem, settings_read_at=now())
 
 
 def refresh_labels(context: Context, repository: Repository) -> list[str]:
     """Read from GitHub which labels can be applied, and store their names."""
     names = context.github(repository).label_names()
     if names != repository.label_names:
-        context.write(update_repository, repository.id, label_names=names)
+        context.update(repository, label_names=names)
     return names

@@ -154,6 +154,3 @@ class Beat:
     def stop(self) -> bool:
         self._service.service.stop()
         return True
-
-
-Part = Worker | Beat

@@ -72,14 +72,10 @@ def note_removal(connection: Connection, repository_id: int, before: Issue, afte
     lost = [post for post in old_posts if post and post not in kept]
     lost_title = "" if old_title in title else old_title
     if (lost or lost_title) and (repository := get_repository(connection, repository_id)).installation_id:
-        enqueue(
-            connection,
-            RETRACT,
-            f"{repository_id}:{before.number}:{next_revision(connection, repository_id)}",
-            {"number": before.number, "title": lost_title, "posts": lost},
-            repository_id=repository_id,
-            lane=repository.writes_lane,  # never beside a write that has read its text already
-        )
+        name = f"{repository_id}:{before.number}:{next_revision(connection, repository_id)}"
+        payload = {"number": before.number, "title": lost_title, "posts": lost}
+        lane = repository.writes_lane  # never beside a write that has read its text already
+        enqueue(connection, RETRACT, name, payload, repository_id=repository_id, lane=lane)
 
 
 def _reworded(before: Issue, after: Issue) -> list[int]:

@@ -12,9 +12,9 @@ from bot.cli.terminal import (
     CommandError,
     RepoArgument,
     RepoOption,
+    open_repository,
     printable,
     show_progress,
-    stored_repository,
 )
 
 
@@ -37,9 +37,7 @@ def import_history(
     from worker.sync.imports import merge_export
 
     issues = read_issues(file, as_history=True) if file else []
-    context = Context()
-    if file is None and docs is None:
-        stored_repository(context, repo)
+    context = open_repository(repo)[0] if file is None and docs is None else Context()
     with context.engine.begin() as connection:
         repository = ensure_by_name(connection, repo)
         merged = merge_export(connection, repository, issues)
@@ -113,11 +111,9 @@ def backup(folder: Annotated[Path, typer.Argument(help="A new folder.")]) -> Non
 
 def forget(repo: RepoArgument) -> None:
     """Erase everything that is stored about a repository."""
-    from worker.context import Context
     from worker.sync.installations import forget_repository
 
-    context = Context()
-    repository = stored_repository(context, repo)
+    context, repository = open_repository(repo)
     forget_repository(context.engine, repository)
     print(f"{repository.name} is erased.")
     if repository.active:

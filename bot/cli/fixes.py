@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.terminal import CommandError, print_json, printable
+from bot.cli.terminal import CommandError, print_json, printable, read_settings
 
 if TYPE_CHECKING:
     from knowledge.catalogue.entry import Entry
@@ -31,7 +31,7 @@ def list_fixes(
     from rich.text import Text
 
     console = Console()
-    for area, entry in _in_force(_read_settings(settings)):
+    for area, entry in _in_force(_catalogue_settings(settings)):
         cause = " ".join((entry.cause or entry.branches[0].cause).split())
         if word.lower() not in " ".join((entry.id, area, cause, *entry.match)).lower():
             continue
@@ -52,7 +52,7 @@ def show(
 
     import yaml
 
-    entries = {entry.id: entry for _, entry in _in_force(_read_settings(settings))}
+    entries = {entry.id: entry for _, entry in _in_force(_catalogue_settings(settings))}
     if name not in entries:
         close = get_close_matches(name, entries)
         hint = f"did you mean {' or '.join(close)}?" if close else "see `knownfix fixes list`"
@@ -70,7 +70,7 @@ def check(
     from knowledge.catalogue.loading import built_in_entries
     from knowledge.triage.examples import check_entry, idle_disables
 
-    section = _read_settings(settings)
+    section = _catalogue_settings(settings)
     entries = section.entries if settings else built_in_entries()
     problems = [f"disable: {pattern} names no built-in entry" for pattern in idle_disables(section)]
     problems += [f"{entry.id}: {problem}" for entry in entries for problem in check_entry(entry, section)]
@@ -85,22 +85,10 @@ def check(
     print(f"Valid. Entries: {len(entries)}. Examples and near misses passed: {reports}.")
 
 
-def _read_settings(path: Path | None) -> "CatalogueSettings":
+def _catalogue_settings(path: Path | None) -> "CatalogueSettings":
     from knowledge.catalogue.loading import CatalogueSettings
 
-    if path is None:
-        return CatalogueSettings()
-
-    from knowledge.settings import SettingsError, parse_settings
-
-    try:
-        return parse_settings(path.read_text(encoding="utf-8")).fixes
-    except OSError as error:
-        raise CommandError(f"{path}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise CommandError(f"{path}: not UTF-8 text") from error
-    except SettingsError as error:
-        raise CommandError(f"{path}: {printable(str(error))}") from error
+    return read_settings(path).fixes if path else CatalogueSettings()
 
 
 def _in_force(section: "CatalogueSettings") -> list[tuple[str, "Entry"]]:

@@ -52,18 +52,15 @@ def explain(error: Exception) -> str | None:
     from sqlalchemy.exc import DBAPIError
 
     from classifier.issue_files import UnreadableInputError
-    from classifier.issue_json import first_problem
     from knowledge.search.embedder import EmbedderError
     from knowledge.storage.database import NewerSchemaError
-    from worker.config import Config, ConfigError
+    from worker.config import Config, ConfigError, variable_problem
 
     match error:
         case CommandError() | UnreadableInputError() | ConfigError() | EmbedderError() | NewerSchemaError():
             text = str(error)
         case ValidationError(title=Config.__name__):
-            name, _, problem = first_problem(error).partition(": ")
-            variable = name if name.isupper() else f"KNOWNFIX_{name.upper()}"
-            text = f"{variable}: {problem.removeprefix('Value error, ')}"
+            text = variable_problem(error, "KNOWNFIX_")
         case DBAPIError():
             text = f"the database cannot be used: {error.orig}".partition("\n")[0]
         case OSError(filename=str()):

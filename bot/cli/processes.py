@@ -17,7 +17,7 @@ from classifier.text.secrets import mask_secrets
 if TYPE_CHECKING:
     from worker.context import Context
     from worker.repro.host import RunnerConfig
-    from worker.service import Part
+    from worker.service import Beat, Worker
 
 
 log = logging.getLogger(__name__)
@@ -136,10 +136,15 @@ def _check_address(host: str, port: int) -> None:
         raise CommandError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
 
 
-def _run_until_signal(part: "Part") -> None:
-    told_to_stop = threading.Event()
+def _stop_signal() -> threading.Event:
+    stopping = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: told_to_stop.set())
+        signal.signal(number, lambda *_: stopping.set())
+    return stopping
+
+
+def _run_until_signal(part: "Worker | Beat") -> None:
+    told_to_stop = _stop_signal()
     part.start()
     log.info("%s started.", type(part).__name__)
     while not told_to_stop.wait(1) and part.is_alive():
@@ -168,10 +173,7 @@ def _serve_as_runner(config: "RunnerConfig") -> None:
     for name in THE_BOTS_OWN:
         if os.environ.pop(name, None):
             log.warning("A runner needs no %s; keep it off this host.", name)
-    stopping = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
-    gpus = find_gpus()
+    stopping, gpus = _stop_signal(), find_gpus()
     try:
         service = Runner(config, config.redis_url.get_secret_value(), gpus)
         devices = ", ".join(gpu.name for gpu in gpus) or "the CPU"

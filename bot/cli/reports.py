@@ -16,11 +16,11 @@ from bot.cli.terminal import (
     CommandError,
     RepoOption,
     SettingsOption,
+    open_repository,
     print_json,
     printable,
     read_settings,
     show_progress,
-    stored_repository,
 )
 from knowledge.reports import DEFAULT_LAST, RAW_EMBEDDER
 
@@ -65,22 +65,17 @@ def digest(
     from knowledge.settings import settings_of
     from knowledge.storage.issues import newest_opening
     from worker.actions.decisions import load_log
-    from worker.context import Context
 
-    context = Context()
-    repository = stored_repository(context, repo)
+    context, repository = open_repository(repo)
     newest = context.read(newest_opening, repository.id)
     if not newest:
         raise CommandError(f"no stored issue of {repository.name} has a date (`created_at`)")
     history = context.library.history(repository)
-    found = collect_digest(
-        history, week_of(week, settings_of(repository).digest) if week else latest_week(history), load_log
-    )
+    chosen = week_of(week, settings_of(repository).digest) if week else latest_week(history)
+    found = collect_digest(history, chosen, load_log)
     if found.is_empty:
-        print(
-            f"This week is empty and would be skipped. The newest issue is from {newest.date()}.",
-            file=sys.stderr,
-        )
+        news = f"This week is empty and would be skipped. The newest issue is from {newest.date()}."
+        print(news, file=sys.stderr)
     print(digest_page(found) if output is Format.HTML else digest_markdown(found))
 
 
@@ -94,10 +89,9 @@ def backlog(
 ) -> None:
     """List old open issues that look solved, duplicated or fixed in a release. Posts nothing."""
     from knowledge.reports.backlog import sweep_backlog
-    from worker.context import Context
 
-    context = Context()
-    history = context.library.history(stored_repository(context, repo))
+    context, repository = open_repository(repo)
+    history = context.library.history(repository)
     with show_progress() as progress:
         found = sweep_backlog(history, timedelta(days=days), limit, progress)
     if as_json:
@@ -107,12 +101,8 @@ def backlog(
     for kind, leftovers in groupby(found.leftovers, lambda leftover: leftover.kind):
         print(f"{_HEADINGS[kind]}\n")
         for leftover in leftovers:
-            lines = (
-                f"#{leftover.number} {leftover.title}",
-                leftover.why,
-                leftover.evidence,
-                leftover.command,
-            )
+            heading = f"#{leftover.number} {leftover.title}"
+            lines = (heading, leftover.why, leftover.evidence, leftover.command)
             print("  " + "\n      ".join(printable(line) for line in lines if line) + "\n")
     print(f"{len(found.leftovers):,} of {found.examined:,} old open issues may be ready to close.")
 
@@ -130,11 +120,9 @@ def backtest(
     """Replay a stored history, and report in HTML and JSON what the bot would have done."""
     from knowledge.reports.backtest import NothingToReplayError, run_backtest
     from knowledge.reports.backtest_report import render_html
-    from worker.context import Context
 
     settings = read_settings(settings_file) if settings_file else None
-    context = Context()
-    repository = stored_repository(context, repo)
+    context, repository = open_repository(repo)
     _make_writable(out)
     try:
         with show_progress() as progress:

@@ -44,11 +44,14 @@ SettingsOption = Annotated[
 RepoArgument = Annotated[str, typer.Argument(metavar="OWNER/NAME", callback=repository_name)]
 
 
-def stored_repository(context: "Context", name: str) -> "Repository":
+def open_repository(name: str) -> tuple["Context", "Repository"]:
+    """The process's context, and the stored repository of that name."""
     from knowledge.storage.repositories import find_by_name
+    from worker.context import Context
 
+    context = Context()
     if repository := context.read(find_by_name, name):
-        return repository
+        return context, repository
     raise CommandError(f"nothing is stored for {name}; run `knownfix import` or `knownfix sync` first")
 
 

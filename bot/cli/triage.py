@@ -13,10 +13,10 @@ from bot.cli.terminal import (
     CommandError,
     File,
     SettingsOption,
+    open_repository,
     print_json,
     read_settings,
     show_progress,
-    stored_repository,
 )
 from knowledge import Progress
 
@@ -110,10 +110,8 @@ def _decider(
 
     from knowledge.learning import index_history
     from knowledge.reports.replay import replay_issue
-    from worker.context import Context
 
-    context = Context()
-    repository = stored_repository(context, repo)
+    context, repository = open_repository(repo)
     # After a change of embedder, the index would be nearly empty.
     index_history(context.engine, repository.id, context.embedder, progress=progress)
     history, settings = context.library.history(repository), settings or settings_of(repository)

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from flask import abort, current_app
 
 from knowledge.storage.repositories import Repository
 from worker.context import Context
-from worker.queue.broker import Doorbell
+
+if TYPE_CHECKING:  # `knownfix sign-in` should start without Celery
+    from worker.queue.broker import Doorbell
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
     context: Context
-    doorbell: Doorbell
+    doorbell: "Doorbell"
     is_healthy: Callable[[], bool]
 
 

@@ -91,8 +91,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             os._exit(0)  # Python cannot shut down safely under a thread at work
 
 
-def create_app(context: Context | None = None, is_healthy: Callable[[], bool] = lambda: True) -> Flask:
-    context = context or Context()
+def create_app(context: Context, is_healthy: Callable[[], bool] = lambda: True) -> Flask:
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_FORM_BYTES, MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES)
     app.extensions["knownfix"] = Services(context, Doorbell(context.config), is_healthy)

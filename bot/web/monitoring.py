@@ -1,7 +1,7 @@
 """What a supervisor, a load balancer and Prometheus ask."""
 
 from collections.abc import Iterator, Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from statistics import quantiles
 from typing import Any
 
@@ -52,7 +52,7 @@ class _FromDatabase(Collector):
             yield _gauge("queue_age_seconds", "How long the longest-due job has waited.", ("queue",), ages)
             yield _gauge("decisions", "Issues decided.", ("verdict",), decisions_by_verdict(connection))
             yield _gauge("actions", "Writes logged.", ("kind", "state"), actions_by_state(connection))
-            waits = _answer_waits(connection, ANSWER_SLOT, now() - LATENCY_WINDOW)
+            waits = _answer_waits(connection)
             meaning = "From an issue's opening to our comment, over the last hour."
             yield _gauge("answer_latency_seconds", meaning, ("quantile",), _quantiles(waits))
             meaning = "What was left of GitHub's hourly quota at the last sync or write."
@@ -95,15 +95,16 @@ def _gauge(
     return family
 
 
-def _answer_waits(connection: Connection, slot: str, since: datetime) -> list[float]:
-    """Seconds from an issue's opening to our first unasked comment, for those posted since then."""
+def _answer_waits(connection: Connection) -> list[float]:
+    """Seconds from an issue's opening to our first unasked comment, if posted within the window."""
     same_issue = (issues.c.repository_id == actions.c.repository_id) & (issues.c.number == actions.c.number)
+    is_posted_unasked = actions.c.result.is_not(None) & actions.c.addressee.is_not(None)
     posted_at = func.min(actions.c.attempted_at)
     query = (
         select(issues.c.created_at, posted_at)
         .join(actions, same_issue)
-        .where(actions.c.slot == slot, actions.c.result.is_not(None), actions.c.addressee.is_not(None))
+        .where(actions.c.slot == ANSWER_SLOT, is_posted_unasked)
         .group_by(issues.c.repository_id, issues.c.number, issues.c.created_at)
-        .having(posted_at >= since)
+        .having(posted_at >= now() - LATENCY_WINDOW)
     )
     return [(posted - opened).total_seconds() for opened, posted in connection.execute(query) if opened]

@@ -43,7 +43,8 @@ def page() -> ResponseReturnValue:
         except UnreadableInputError as error:
             problem = str(error)
     shown = {"text": text, "chosen": chosen, "decision": decision, "problem": problem}
-    return render_template("paste.html", repositories=_choices(), **shown), 400 if problem else 200
+    choices = context().read(list_repositories) if is_admin() else []
+    return render_template("paste.html", repositories=choices, **shown), 400 if problem else 200
 
 
 def _decide(text: str, repository: Repository | None) -> Triage:
@@ -51,9 +52,3 @@ def _decide(text: str, repository: Repository | None) -> Triage:
     if not repository:
         return decide(issue)
     return decide(issue, context().library.history(repository), settings_of(repository))
-
-
-def _choices() -> list[Repository]:
-    if not is_admin():
-        return []
-    return context().read(list_repositories)

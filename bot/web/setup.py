@@ -46,9 +46,8 @@ def describe_app() -> ResponseReturnValue:
         _own_url() + url_for(".created"),
         with_actions="actions" in request.form,
     )
-    target = creation_url(
-        context().config.github_web_url, request.form.get("organization", "").strip(), state
-    )
+    organization = request.form.get("organization", "").strip()
+    target = creation_url(context().config.github_web_url, organization, state)
     return render_template("setup_confirm.html", target=target, app=described, manifest=json.dumps(described))
 
 
@@ -62,8 +61,7 @@ def created() -> ResponseReturnValue:
         credentials = exchange_code(context().config, request.args.get("code", ""))
     except GitHubError as error:
         abort(502, f"{error}. Load this page again, or start again at /setup.")
-    with context().engine.begin() as connection:
-        store_credentials(context().config, connection, credentials)
+    context().write(store_credentials, context().config, credentials)
     del session["setup"]
     return redirect(url_for(".page"), 303)
 

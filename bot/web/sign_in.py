@@ -8,7 +8,7 @@ from flask import Blueprint, Flask, Request, abort, redirect, render_template, r
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
 from itsdangerous import BadSignature, URLSafeTimedSerializer
-from sqlalchemy import Boolean, Column, Connection, Table, Text, select
+from sqlalchemy import Boolean, Column, Table, Text, select
 
 from bot.web import context
 from knowledge.storage.columns import Moment, metadata, now
@@ -27,7 +27,6 @@ PUBLIC_ENDPOINTS = {
     "sign_in.by_token",
 }
 SESSION_LIFETIME = timedelta(days=7)
-
 TICKET_LIFETIME = timedelta(hours=1)
 
 # The admin's signed-in browsers. An ended session stays until it expires, so it cannot start again.
@@ -76,7 +75,11 @@ def same_secret(given: str | None, expected: str | None) -> bool:
 def by_link() -> ResponseReturnValue:
     if "ticket" not in request.args or request.method == "HEAD":
         return render_template("sign_in.html")
-    session_id = _session_id_in(context().config, request.args["ticket"])
+    try:
+        lifetime = int(TICKET_LIFETIME.total_seconds())
+        session_id = str(_signer(context().config).loads(request.args["ticket"], max_age=lifetime))
+    except BadSignature:  # forged, or too old
+        session_id = None
     if (session_id and _sign_in(session_id)) or _is_signed_in():
         return _to_dashboard()
     return _form("That link has been used." if session_id else "That link has run out.")
@@ -104,8 +107,10 @@ def sign_in_link(config: Config, base_url: str) -> str:
 def _is_signed_in() -> bool:
     """The cookie only names a session; the database says whether it still holds."""
     if "id" in session:
-        if context().read(_is_live_session, session["id"]):
-            return True
+        live = select(sessions).filter_by(id=session["id"], ended=False).where(sessions.c.expires_at > now())
+        with context().engine.connect() as connection:
+            if connection.scalar(live):
+                return True
     if session:
         session.clear()
     return False
@@ -127,8 +132,13 @@ def _require_admin() -> ResponseReturnValue | None:
 
 
 def _sign_in(session_id: str) -> bool:
-    if not context().write(_start_session, session_id, SESSION_LIFETIME):
-        return False
+    """False if that id has had its session."""
+    row = {"id": session_id, "expires_at": now() + SESSION_LIFETIME, "ended": False}
+    with context().engine.begin() as connection:
+        connection.execute(sessions.delete().where(sessions.c.expires_at < now()))
+        new = insert(connection, sessions).values(row).on_conflict_do_nothing()
+        if not connection.scalar(new.returning(sessions.c.id)):
+            return False
     _sign_out()  # or a copy of this browser's earlier cookie would outlive its Sign out
     session.update(id=session_id, csrf=secrets.token_urlsafe())
     return True
@@ -136,7 +146,8 @@ def _sign_in(session_id: str) -> bool:
 
 def _sign_out() -> None:
     if "id" in session:
-        context().write(_end_session, session["id"])
+        with context().engine.begin() as connection:
+            connection.execute(sessions.update().filter_by(id=session["id"]).values(ended=True))
     session.clear()
 
 
@@ -152,29 +163,5 @@ def _new_session_id() -> str:
     return secrets.token_urlsafe(12)
 
 
-def _session_id_in(config: Config, ticket: str) -> str | None:
-    """None if the ticket is forged or has run out."""
-    try:
-        return str(_signer(config).loads(ticket, max_age=int(TICKET_LIFETIME.total_seconds())))
-    except BadSignature:
-        return None
-
-
 def _signer(config: Config) -> URLSafeTimedSerializer:
     return URLSafeTimedSerializer(admin_token(config), salt="sign-in")
-
-
-def _start_session(connection: Connection, session_id: str, lifetime: timedelta) -> bool:
-    """False if that id has had its session."""
-    connection.execute(sessions.delete().where(sessions.c.expires_at < now()))
-    new = insert(connection, sessions).values(id=session_id, expires_at=now() + lifetime, ended=False)
-    return connection.scalar(new.on_conflict_do_nothing().returning(sessions.c.id)) is not None
-
-
-def _is_live_session(connection: Connection, session_id: str) -> bool:
-    live = select(sessions.c.id).filter_by(id=session_id, ended=False).where(sessions.c.expires_at > now())
-    return connection.scalar(live) is not None
-
-
-def _end_session(connection: Connection, session_id: str) -> None:
-    connection.execute(sessions.update().filter_by(id=session_id).values(ended=True))

@@ -20,7 +20,7 @@ from bot.web import services
 from classifier.issue_json import first_problem
 from worker.config import ConfigError
 from worker.context import Context
-from worker.github.payloads import WANTED_EVENTS, Event, is_wanted, missing_field
+from worker.github.payloads import WANTED_EVENTS, Event, is_wanted
 from worker.queue.jobs import EVERYONE, enqueue, repository_party
 from worker.queue.kinds import DELIVERY
 
@@ -111,8 +111,9 @@ def _event(name: str, payload: dict[str, object]) -> Event:
         event = Event.model_validate(payload | {"name": name})
     except ValidationError as error:
         abort(400, first_problem(error))
-    if field := missing_field(event):
-        abort(400, f"The payload has no `{field}`.")
+    for field in WANTED_EVENTS[name]:
+        if not getattr(event, field):
+            abort(400, f"The payload has no `{field}`.")
     return event
 
 

@@ -5,18 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from knowledge.storage.columns import now
 from knowledge.storage.repositories import Repository
-from worker.actions.log import (
-    LoggedAction,
-    add_action,
-    end_actions,
-    note_write,
-    nth_latest_write,
-    update_action,
-)
+from worker.actions.log import LoggedAction, add_action, end_actions, update_action, writes
 from worker.context import Context
 from worker.github.api import RateLimitedError
 from worker.github.repository import IssueEvent, RepositoryClient
@@ -63,18 +56,20 @@ class Attempt:
         """The client, for one write, which is counted before it is sent."""
         with self.context.engine.begin() as connection:
             self.check_limits(connection)
-            note_write(connection, self.repository.installation_id or 0, self.repository.id)
+            sender = {"installation_id": self.repository.installation_id or 0, "sent_at": now()}
+            connection.execute(writes.insert().values(repository_id=self.repository.id, **sender))
             update_action(connection, self.logged.id, attempted_at=now())
         return self.reader
 
     def check_limits(self, connection: Connection) -> None:
         installation = {"installation_id": self.repository.installation_id or 0}
         repository = installation | {"repository_id": self.repository.id}
+        latest = select(writes.c.sent_at).order_by(writes.c.sent_at.desc()).limit(1)
         free_at = [
             sent_at + window
             for scope, limits in ((installation, INSTALLATION_LIMITS), (repository, REPOSITORY_LIMITS))
             for window, allowed in limits.items()
-            if (sent_at := nth_latest_write(connection, allowed, **scope))
+            if (sent_at := connection.scalar(latest.filter_by(**scope).offset(allowed - 1)))
         ]
         if free_at and (wait := max(free_at) - now()) > timedelta():
             raise RateLimitedError(wait)
@@ -144,7 +139,5 @@ def record(
 
 def queue_action(connection: Connection, repository: Repository, action_id: int) -> None:
     retry_parked(connection, f"{ACTION.name}:{action_id}")
-    lane = repository.writes_lane
-    enqueue(
-        connection, ACTION, action_id, {"id": action_id}, repository_id=repository.id, lane=lane, again=True
-    )
+    payload, lane = {"id": action_id}, repository.writes_lane
+    enqueue(connection, ACTION, action_id, payload, repository_id=repository.id, lane=lane, again=True)

@@ -31,12 +31,10 @@ from worker.github.repository import IssueEvent
 from worker.threads import delete_comment
 
 MAX_COMMENT_CHARACTERS = 65_000
+MAX_CAUSE_CHARACTERS = 300
 # Too short for a comment to be posted, deleted and lost in a restore, so it need not wait for GraphQL.
 JUST_NOW = timedelta(minutes=5)
-
 MAY_BE_DELETED = "A comment of the bot's was deleted here, and it may have been this one."
-
-MAX_CAUSE_CHARACTERS = 300
 
 
 class SetComment(Action):
@@ -104,9 +102,8 @@ class SetComment(Action):
             raise
         if sent := [write.attempted_at for write in done if write.attempted_at]:
             since = sent[-1].replace(microsecond=0)  # the log accounts for what happened until then
-            deletions = [
-                e for e in deletions if e.created_at >= since and e.actor != attempt.context.app.login
-            ]
+            us = attempt.context.app.login
+            deletions = [event for event in deletions if event.created_at >= since and event.actor != us]
         return any(self.is_older_than(event, attempt) for event in deletions)
 
     def _answers_something_new(self, attempt: Attempt) -> bool:
@@ -144,11 +141,10 @@ class React(Action):
     commands: tuple[str, ...] = ()  # the names of those that were carried out
 
     def perform(self, attempt: Attempt) -> int:
+        same_issue = {"repository_id": attempt.repository.id, "number": self.number}
         with attempt.context.engine.begin() as connection:
             its_own = actions.c.key.startswith(command_key(self.comment_id)), actions.c.id < attempt.logged.id
-            writes = list_actions(
-                connection, *its_own, repository_id=attempt.repository.id, number=self.number
-            )
+            writes = list_actions(connection, *its_own, **same_issue)
             if any(write.status == "pending" for write in writes):
                 raise NotYetError
             if writes and all(map(_has_yielded, writes)):

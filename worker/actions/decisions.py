@@ -9,17 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import (
-    Column,
-    ColumnElement,
-    Connection,
-    Index,
-    Integer,
-    Table,
-    Text,
-    case,
-    select,
-)
+from sqlalchemy import Column, ColumnElement, Connection, Index, Integer, Table, Text, case, select
 
 from knowledge.reports.decisions import Decision, DecisionLog
 from knowledge.storage.columns import Moment, metadata, owner
@@ -37,7 +27,6 @@ decisions = Table(
     Column("decision", Text, nullable=False),
     Index(None, "repository_id", "decided_at"),
 )
-
 
 _DECISION = TypeAdapter(Decision)
 

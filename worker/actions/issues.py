@@ -105,9 +105,8 @@ class CloseAsDuplicate(Action):
         if any(event.kind == "reopened" and self.is_older_than(event, attempt) for event in events):
             raise NotNeededError("A person has reopened the issue since.")
         closed = attempt.writer().close_as_duplicate(self.number, self.original_id).to_issue()
-        attempt.context.write(
-            merge_threads, attempt.repository.id, [replace(closed, duplicate_of=self.original)]
-        )
+        closed = replace(closed, duplicate_of=self.original)
+        attempt.context.write(merge_threads, attempt.repository.id, [closed])
 
 
 def _logged(action: Action, attempt: Attempt, kind: type[A]) -> list[tuple[int, A]]:

@@ -102,7 +102,7 @@ def add_action(connection: Connection, **row: object) -> int | None:
 
 
 def list_actions(
-    connection: Connection, *conditions: ColumnElement[bool], **equal: object
+    connection: Connection, /, *conditions: ColumnElement[bool], **equal: object
 ) -> list[LoggedAction]:
     """The actions that meet the conditions and have these column values, the oldest first."""
     query = select(actions, STATUS.label("status"), CAUSE.label("cause")).where(
@@ -112,7 +112,7 @@ def list_actions(
     return [LoggedAction(**row) for row in connection.execute(query).mappings()]
 
 
-def update_action(connection: Connection, action_id: int, **values: object) -> None:
+def update_action(connection: Connection, /, action_id: int, **values: object) -> None:
     connection.execute(actions.update().filter_by(id=action_id).values(values))
 
 
@@ -150,16 +150,6 @@ def writes_addressed(connection: Connection, addressee: str, kind: str, since: d
 
 def drop_actions(connection: Connection, repository_id: int, number: int) -> None:
     connection.execute(actions.delete().filter_by(repository_id=repository_id, number=number))
-
-
-def note_write(connection: Connection, installation_id: int, repository_id: int) -> None:
-    row = {"installation_id": installation_id, "repository_id": repository_id, "sent_at": now()}
-    connection.execute(writes.insert(), row)
-
-
-def nth_latest_write(connection: Connection, n: int, **equal: int) -> datetime | None:
-    query = select(writes.c.sent_at).filter_by(**equal).order_by(writes.c.sent_at.desc())
-    return connection.scalars(query.offset(n - 1).limit(1)).first()
 
 
 def prune_writes(connection: Connection, before: datetime) -> None:

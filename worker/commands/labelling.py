@@ -27,9 +27,8 @@ def label(request: Request) -> None:
 def unlabel(request: Request) -> None:
     # An archived label can still be taken off.
     known = [*refresh_labels(request.context, request.repository), *(x.name for x in request.issue.labels)]
-    request.act(
-        *(RemoveLabel(number=request.number, label=n) for n in pick_labels(request.command.argument, known))
-    )
+    names = pick_labels(request.command.argument, known)
+    request.act(*(RemoveLabel(number=request.number, label=name) for name in names))
 
 
 def pick_labels(text: str, existing: Sequence[str]) -> tuple[str, ...]:
@@ -60,11 +59,8 @@ def duplicate(request: Request) -> None:
     named = _ISSUE.match(request.command.argument)
     if not named:
         raise CannotError("Name the original, as in `/knownfix duplicate #123`.")
-    number = int(named["number"])
-    if (
-        number == request.number
-        or (named["repository"] or request.repository.name).lower() != request.repository.name.lower()
-    ):
+    number, here = int(named["number"]), request.repository.name.lower()
+    if number == request.number or (named["repository"] or here).lower() != here:
         raise CannotError("The original must be another issue of this repository.")
     try:
         original = request.github.issue(number)

@@ -109,9 +109,8 @@ def right(request: Request) -> None:
 
 
 def mute(request: Request) -> None:
-    request.context.write(
-        save_lesson, request.repository.id, Lesson("mute", request.number, teacher=request.author)
-    )
+    lesson = Lesson("mute", request.number, teacher=request.author)
+    request.context.write(save_lesson, request.repository.id, lesson)
 
 
 def unmute(request: Request) -> None:
@@ -166,9 +165,8 @@ def _recall_decision(request: Request) -> None:
     context, repository, number = request.context, request.repository, request.number
     if context.read(load_decision, repository.id, number):
         return
-    if request.github.find_own_comment(number, marker(ANSWER_SLOT)) or unexplained_deletions(
-        context, repository, number
-    ):
+    is_shown = request.github.find_own_comment(number, marker(ANSWER_SLOT))
+    if is_shown or unexplained_deletions(context, repository, number):
         issue = request.issue.to_issue()
         result = decide(issue, context.library.history(repository), request.settings)
         if result.comment:

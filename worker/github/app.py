@@ -1,7 +1,6 @@
 """The GitHub App: creating it from a manifest, and acting as it and as its installations."""
 
 import threading
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
 from urllib.parse import quote
@@ -25,12 +24,6 @@ FOR_ACTIONS = {"actions": "write"}
 EVENTS = [name for name in WANTED_EVENTS if not name.startswith("installation")]
 
 
-@dataclass(frozen=True, slots=True)
-class _Token:
-    value: str
-    expires_at: datetime
-
-
 class GitHubApp:
     def __init__(self, credentials: Credentials, config: Config) -> None:
         self.id = credentials.app_id
@@ -42,7 +35,7 @@ class GitHubApp:
         self.api = Api(config.github_api_url, sign, config.timing)
         self._timing = config.timing
         self._installations: dict[int, Api] = {}
-        self._tokens: dict[int, _Token] = {}
+        self._tokens: dict[int, tuple[str, datetime]] = {}  # each with its expiry
         self._lock = threading.Lock()
 
     @cached_property
@@ -51,8 +44,8 @@ class GitHubApp:
 
     def wrote(self, post: OwnedJson) -> bool:
         """Anyone can paste our marker, so it is the author that counts."""
-        if post.performed_via_github_app:
-            return post.performed_via_github_app.is_app(self.id)
+        if app := post.performed_via_github_app:
+            return self.id in (str(app.id), app.client_id)
         return post.user.automated and post.user.login == self.login
 
     def installation(self, installation_id: int) -> Api:
@@ -71,16 +64,16 @@ class GitHubApp:
         return RepositoryClient(self.installation(repository.installation_id), repository.name, self.wrote)
 
     def _token(self, installation_id: int) -> str:
-        token = self._tokens.get(installation_id)
-        if not token or token.expires_at - TOKEN_MARGIN < now():
+        token, expires_at = self._tokens.get(installation_id, ("", now()))
+        if expires_at - TOKEN_MARGIN < now():
             try:
                 data = self.api.post(f"/app/installations/{installation_id}/access_tokens", {})
             except RefusedError as error:
                 # Left as it is, a 404 here would read as "no such file" or "no such comment".
                 raise UnavailableError(f"no token for installation {installation_id}. {error}") from error
-            token = _Token(data["token"], datetime.fromisoformat(data["expires_at"]))
-            self._tokens[installation_id] = token
-        return token.value
+            token = data["token"]
+            self._tokens[installation_id] = token, datetime.fromisoformat(data["expires_at"])
+        return token
 
 
 def manifest(name: str, public_url: str, redirect_url: str, *, with_actions: bool) -> dict[str, object]:

@@ -62,7 +62,7 @@ def load_credentials(config: Config, engine: Engine) -> Credentials | None:
         ) from error
 
 
-def store_credentials(config: Config, connection: Connection, credentials: Credentials) -> None:
+def store_credentials(connection: Connection, config: Config, credentials: Credentials) -> None:
     sealed = _cipher(config).encrypt(json.dumps(asdict(credentials)).encode())
     save_app_setting(connection, _CREDENTIALS, sealed.decode())
 
@@ -89,9 +89,7 @@ def save_quota_left(connection: Connection, installation_id: int, left: Mapping[
 
 
 def quotas_left(connection: Connection) -> dict[tuple[int, str], int]:
-    rows = connection.execute(
-        select(installations.c.id, installations.c.quota_left).filter_by(state="active")
-    )
+    rows = connection.execute(select(installations).filter_by(state="active"))
     return {(row.id, resource): n for row in rows for resource, n in (row.quota_left or {}).items()}
 
 

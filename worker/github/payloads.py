@@ -26,9 +26,6 @@ class AppJson(GitHubJson):
     id: int
     client_id: str = ""
 
-    def is_app(self, app_id: str) -> bool:
-        return app_id in (str(self.id), self.client_id)
-
 
 class OwnedJson(GitHubJson):
     body: Text = ""
@@ -91,10 +88,6 @@ def marker(slot: str) -> str:
 def rest_login(actor: dict[str, str] | None) -> str | None:
     """The login as REST spells it, given GraphQL's `{ login type: __typename }`, which omits "[bot]"."""
     return actor["login"] + ("[bot]" if actor["type"] == "Bot" else "") if actor else None
-
-
-def missing_field(event: Event) -> str | None:
-    return next((name for name in WANTED_EVENTS[event.name] if not getattr(event, name)), None)
 
 
 def is_wanted(event: Event) -> bool:

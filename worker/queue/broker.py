@@ -51,10 +51,6 @@ def make_celery(config: Config) -> Celery:
     return app
 
 
-def ring(app: Celery, queue: Queue) -> None:
-    app.send_task(WORK, (queue,), queue=celery_queue(queue), expires=60)
-
-
 class Doorbell:
     """Rings from a thread of its own, so that a slow or dead broker never holds up the webhook."""
 
@@ -70,7 +66,7 @@ class Doorbell:
         while self._pressed.wait():
             self._pressed.clear()
             try:
-                ring(self._app, "live")
+                self._app.send_task(WORK, ("live",), queue=celery_queue("live"), expires=60)
             except Exception as error:
                 log.warning(
                     "The broker is out of reach; workers find the work at their next sweep: %s", error

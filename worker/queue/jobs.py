@@ -93,15 +93,6 @@ class Job:
     run: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class TroubledJob:
-    key: str
-    repository_id: int | None
-    state: str
-    due_at: datetime
-    error: str
-
-
 def enqueue(
     connection: Connection,
     kind: JobKind,
@@ -236,19 +227,17 @@ def is_unfinished(connection: Connection, kind: JobKind, name: object) -> bool:
 
 def last_ended(connection: Connection, kind: JobKind) -> dict[int | None, datetime | None]:
     """Per repository, when its job of this kind ended; None while it is unfinished."""
-    rows = connection.execute(
-        select(jobs.c.repository_id, jobs.c.state, jobs.c.due_at).filter_by(kind=kind.name)
-    )
+    query = select(jobs.c.repository_id, jobs.c.state, jobs.c.due_at).filter_by(kind=kind.name)
+    rows = connection.execute(query)
     return {row.repository_id: row.due_at if row.state in ("done", "parked") else None for row in rows}
 
 
-def troubled_jobs(connection: Connection, limit: int) -> list[TroubledJob]:
+def troubled_jobs(connection: Connection, limit: int) -> Sequence[Any]:
     """The jobs with an error: the parked ones, then those that wait for another attempt."""
     query = select(jobs.c.key, jobs.c.repository_id, jobs.c.state, jobs.c.due_at, jobs.c.error).where(
         jobs.c.state.in_(("parked", "waiting")), jobs.c.error.is_not(None)
     )
-    rows = connection.execute(query.order_by(jobs.c.state, jobs.c.id).limit(limit))
-    return [TroubledJob(*row) for row in rows]
+    return connection.execute(query.order_by(jobs.c.state, jobs.c.id).limit(limit)).all()
 
 
 def retry_parked(connection: Connection, key: str | None = None) -> int:

@@ -35,20 +35,8 @@ def request_job(
 
 
 def request_triage(connection: Connection, repository_id: int, issue: Issue) -> None:
-    enqueue(
-        connection,
-        TRIAGE,
-        f"{repository_id}:{issue.number}",
-        {"number": issue.number},
-        repository_id=repository_id,
-        lane=author_lane(issue),
-        again=True,
-    )
-
-
-def author_lane(issue: Issue) -> str:
-    """One author's issues are decided one at a time: a flood holds a single thread, and can be counted."""
-    return f"author:{issue.author}"
+    name, payload, lane = f"{repository_id}:{issue.number}", {"number": issue.number}, _author_lane(issue)
+    enqueue(connection, TRIAGE, name, payload, repository_id=repository_id, lane=lane, again=True)
 
 
 def queue_commands(
@@ -57,14 +45,9 @@ def queue_commands(
     """One job for all the commands in a person's comment, once."""
     if comment.user.automated or not comment.user.login or not find_commands(comment.body):
         return
-    enqueue(
-        connection,
-        COMMAND,
-        comment.id,
-        {"issue": issue.model_dump(mode="json"), "comment": comment.model_dump(mode="json")},
-        repository_id=repository.id,
-        lane=author_lane(issue.to_issue()),  # never beside this issue's triage
-    )
+    payload = {"issue": issue.model_dump(mode="json"), "comment": comment.model_dump(mode="json")}
+    lane = _author_lane(issue.to_issue())  # never beside this issue's triage
+    enqueue(connection, COMMAND, comment.id, payload, repository_id=repository.id, lane=lane)
 
 
 def queued_command_names(connection: Connection, repository_id: int) -> set[str]:
@@ -74,3 +57,8 @@ def queued_command_names(connection: Connection, repository_id: int) -> set[str]
     return {
         command.name for text in payloads for command in find_commands(json.loads(text)["comment"]["body"])
     }
+
+
+def _author_lane(issue: Issue) -> str:
+    """One author's issues are decided one at a time: a flood holds a single thread, and can be counted."""
+    return f"author:{issue.author}"

@@ -216,9 +216,9 @@ def _fence(connection: Connection) -> None:
 def _is_wanted(context: Context, job: Job) -> bool:
     if job.repository_id is None or (repository := context.repository(job.repository_id)).active:
         return True
-    if job.kind in OUTLAST_SUSPENSION:
-        if context.read(installation_state, repository.installation_id or 0) == "suspended":
-            raise _SuspendedError
+    may_wait = job.kind in OUTLAST_SUSPENSION
+    if may_wait and context.read(installation_state, repository.installation_id or 0) == "suspended":
+        raise _SuspendedError
     return False
 
 
@@ -245,11 +245,10 @@ def _run(context: Context, job: Job, timing: Timing, handlers: Handlers) -> None
         log.error("%s failed, attempt %d: %s", job.key, job.attempts, error, exc_info=is_a_bug)
         context.write(jobs.fail, job, _storable(f"{type(error).__name__}: {error}"), timing)
         return
-    with context.engine.begin() as connection:
-        if delay is None:
-            jobs.finish(connection, job)
-        else:
-            jobs.postpone(connection, job, delay, reason)
+    if delay is None:
+        context.write(jobs.finish, job)
+    else:
+        context.write(jobs.postpone, job, delay, reason)
 
 
 def _storable(error: str) -> str:

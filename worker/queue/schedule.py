@@ -32,8 +32,10 @@ def queue_periodic_jobs(context: Context) -> None:
         for kind, interval in FOR_THE_SERVICE.items():
             _queue_due(connection, kind, interval, [None])
         for repository in active:
-            queue_digest(connection, repository)
-        jobs.ask_for_parked(connection, kinds.DIGEST)  # each week's is queued only once
+            if week := due_digest_week(repository):
+                name = f"{repository.id}:{week.due.isoformat()}"
+                enqueue(connection, kinds.DIGEST, name, repository_id=repository.id)
+        jobs.ask_for_parked(connection, kinds.DIGEST)  # its name holds the week, so it is queued only once
 
 
 def catch_up(context: Context) -> None:
@@ -42,14 +44,6 @@ def catch_up(context: Context) -> None:
         with context.engine.begin() as connection:
             for repository in list_repositories(connection, repositories.c.active):
                 kinds.request_job(connection, kinds.SYNC, repository.id)
-
-
-def queue_digest(connection: Connection, repository: Repository) -> None:
-    """Queue the digest that is due. The job's name holds the week, so it is queued only once."""
-    if week := due_digest_week(repository):
-        enqueue(
-            connection, kinds.DIGEST, f"{repository.id}:{week.due.isoformat()}", repository_id=repository.id
-        )
 
 
 def due_digest_week(repository: Repository) -> Week | None:

@@ -7,6 +7,7 @@ is set as text.
 
 import re
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
@@ -18,7 +19,9 @@ from worker.repro.executor import find_change
 from worker.repro.logs import log_tail
 from worker.repro.messages import MAX_RUNS, Order, Platform, Progress, Run
 from worker.repro.orders import CPU_ONLY, VENDORS
-from worker.repro.tickets import Ticket
+
+if TYPE_CHECKING:  # `knownfix repro` should start without the database
+    from worker.repro.tickets import Ticket
 
 LOG_LINES, LOG_CHARACTERS = 40, 3000
 SCRIPT_CHARACTERS = 10_000
@@ -33,15 +36,15 @@ _INSTEAD = {"en": "{ours} instead of {theirs}", "zh": "本次为 {ours}，报告
 _BETWEEN = {"en": ", ", "zh": "；"}
 
 
-def render_queued(ticket: Ticket) -> str:
+def render_queued(ticket: "Ticket") -> str:
     return _comment(ticket, f"queued** for a {runner_for(ticket.order)}.")
 
 
-def render_failure(ticket: Ticket, reason: str) -> str:
+def render_failure(ticket: "Ticket", reason: str) -> str:
     return _comment(ticket, f"no result.** {reason}")
 
 
-def render_progress(ticket: Ticket, progress: Progress) -> str:
+def render_progress(ticket: "Ticket", progress: Progress) -> str:
     order, runs = ticket.order, by_release(progress.runs)
     table = _table(order, runs)
     note = plain(platform_note(order, runs, ticket.language))
@@ -104,19 +107,15 @@ def conclusion(order: Order, result: Progress) -> str:
     """What a bisection found. It holds nothing but our own words, the package's name and version numbers."""
     change = find_change(result.runs)
     is_clean = not any(run.error for run in result.runs if run.verdict == "passed")
-    ran, runs = (
-        ("ran without error", "runs without error") if is_clean else ("exited normally", "exits normally")
-    )
+    ran = "ran without error" if is_clean else "exited normally"
+    runs = "runs without error" if is_clean else "exits normally"
     if not change:
         if all(run.verdict == "passed" for run in result.runs):
             return f"No change found: the script {ran} on each release tried."
         return "No change found: a bisection needs one release that fails and one that runs without error."
     old, new = (f"{order.package} {release}" for release in (change.before, change.after))
-    found = (
-        f"The script {runs} on {old} and fails on {new}."
-        if change.broke
-        else f"The script fails on {old} and {runs} on {new}."
-    )
+    on_old, on_new = (runs, "fails") if change.broke else ("fails", runs)
+    found = f"The script {on_old} on {old} and {on_new} on {new}."
     if not result.exhausted:
         return f"{found} Releases between them were left untried; a bisection makes at most {MAX_RUNS} runs."
     releases = sorted(Version(run.release) for run in result.runs if run.release)
@@ -137,7 +136,7 @@ def differences(run: Run, theirs: Platform, language: Language = "en") -> str:
     )
 
 
-def _comment(ticket: Ticket, status: str, *parts: str) -> str:
+def _comment(ticket: "Ticket", status: str, *parts: str) -> str:
     script = ticket.order.script
     shown = script.text[:SCRIPT_CHARACTERS] + "\n…" * (len(script.text) > SCRIPT_CHARACTERS)
     folded = _folded("The script", fenced(shown, script.language))
@@ -151,11 +150,8 @@ def _table(order: Order, runs: list[Run]) -> str:
         f"| {plain(run_environment(run)[:250]) if run.versions else ''} |"
         for run in runs
     ]
-    return (
-        "\n".join((f"| {plain(order.package or '')} | Result | Ran on |", "|---|---|---|", *rows))
-        if rows
-        else ""
-    )
+    heading = f"| {plain(order.package or '')} | Result | Ran on |"
+    return "\n".join((heading, "|---|---|---|", *rows)) if rows else ""
 
 
 def _cell_text(text: str) -> str:

@@ -37,13 +37,11 @@ class Uv:
 
     def find_python(self, version: Version) -> Path | None:
         """One of this minor version that the host already has."""
+        minor = f"{version.major}.{version.minor}"
         try:
-            found = self._run(
-                "python", "find", "--system", "--no-project", f"{version.major}.{version.minor}"
-            )
+            return Path(self._run("python", "find", "--system", "--no-project", minor).strip())
         except InstallError:
             return None
-        return Path(found.strip())
 
     def resolve(self, python: Path, requirements: Sequence[str], *options: str) -> list[str]:
         """Every package that they need, pinned."""

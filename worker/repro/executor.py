@@ -67,12 +67,8 @@ def execute(order: Order, config: RunnerConfig, gpu: Gpu | None) -> Iterator[Pro
         problem = str(error)
     except InstallError as error:
         problem = f"The package's releases could not be listed: {_said(error)}"
-    yield Progress(
-        runs=tuple(executor.runs),
-        done=True,
-        exhausted=executor.exhausted,
-        problem=problem[:MAX_LINE_CHARACTERS],
-    )
+    problem = problem[:MAX_LINE_CHARACTERS]
+    yield Progress(runs=tuple(executor.runs), done=True, exhausted=executor.exhausted, problem=problem)
 
 
 class _Executor:

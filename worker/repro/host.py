@@ -14,8 +14,7 @@ from packaging.requirements import Requirement
 from pydantic import ByteSize, DirectoryPath, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from classifier.issue_json import first_problem
-from worker.config import DEFAULT_TIMING, ConfigError, TimingSetting
+from worker.config import DEFAULT_TIMING, ConfigError, TimingSetting, variable_problem
 
 
 class RunnerConfig(BaseSettings):
@@ -73,9 +72,7 @@ def load_runner_config() -> RunnerConfig:
     try:
         return RunnerConfig()
     except ValidationError as error:
-        name, _, problem = first_problem(error).partition(": ")
-        variable = name if name.isupper() else f"KNOWNFIX_RUNNER_{name.upper()}"
-        raise ConfigError(f"{variable}: {problem.removeprefix('Value error, ')}") from error
+        raise ConfigError(variable_problem(error, "KNOWNFIX_RUNNER_")) from error
 
 
 def find_gpus() -> list[Gpu]:

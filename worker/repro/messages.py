@@ -150,6 +150,10 @@ class RunnerKeys:
     def progress(self, token: str) -> str:
         return f"{PREFIX}{self.name}:progress:{token}"
 
+    def oldest(self, queue: str) -> str:
+        """The bot's own: when the job that has waited longest for this runner was asked for."""
+        return f"{BOTS_OWN}oldest:{self.name}:{queue}"
+
 
 def queue_name(gpu: str | None) -> str:
     return f"gpu.{gpu}" if gpu else "cpu"
@@ -157,11 +161,6 @@ def queue_name(gpu: str | None) -> str:
 
 def holder_key(token: str) -> str:
     return f"{BOTS_OWN}holder:{token}"
-
-
-def oldest_key(runner: RunnerKeys, queue: str) -> str:
-    """When the job that has waited longest for this runner was asked for."""
-    return f"{BOTS_OWN}oldest:{runner.name}:{queue}"
 
 
 def connect(url: str) -> Redis:

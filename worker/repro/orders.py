@@ -92,12 +92,11 @@ def make_order(
     names = filter(None, ("python", package, *imported_packages(script)))
     versions = {name: parse_version(report.fact(name)) for name in names}
     last_good = parse_version(report.regression.last_good if report.regression else None)
+    others = tuple(cause_of(other) for other in report.failures[1:] if other.type)
     return Order(
         script=script,
         reported=cause_of(report.error) if report.error else None,
-        also_reported=tuple(cause_of(other) for other in report.failures[1:] if other.type)[
-            :MAX_OTHER_ERRORS
-        ],
+        also_reported=others[:MAX_OTHER_ERRORS],
         platform=reported_platform(report),
         timeout=timeout,
         gpu=gpu,

@@ -46,7 +46,7 @@ class Runner:
 
     def serve(self, stopping: threading.Event) -> bool:
         """Until told to stop; False if a worker died. A run under way dies with the process."""
-        self.announce()  # a rule for another name fails here, and not for ever in a thread
+        self._announce()  # a rule for another name fails here, and not for ever in a thread
         workers = [threading.Thread(target=self._work, args=(gpu,), daemon=True) for gpu in self._slots]
         for worker in workers:
             worker.start()
@@ -54,10 +54,10 @@ class Runner:
             if not all(worker.is_alive() for worker in workers):
                 return False
             with suppress(RedisError):
-                self.announce()
+                self._announce()
         return True
 
-    def announce(self) -> None:
+    def _announce(self) -> None:
         for queue in self.queues:
             self._redis.set(self._keys.served(queue), 1, ex=KEEP)
 
@@ -141,11 +141,10 @@ def _checked_name(redis: Redis) -> str:
     elif _reaches_the_bots_keys(redis):
         problem = f"the user {user[0]} reaches keys that are not its own"
     else:
-        nameless = pool.connection_kwargs | {"username": None, "password": None}
+        without_login = pool.connection_kwargs | {"username": None, "password": None}
+        nameless = ConnectionPool(pool.connection_class, **without_login)
         try:
-            is_open = _reaches_the_bots_keys(
-                Redis.from_pool(ConnectionPool(pool.connection_class, **nameless))
-            )
+            is_open = _reaches_the_bots_keys(Redis.from_pool(nameless))
         except AuthenticationError:
             is_open = False
         if not is_open:

@@ -175,14 +175,8 @@ def _as_user(user: int) -> tuple[list[str], list[str]]:
         return [*options, "--unshare-user", "--uid", str(user), "--gid", str(user)], []
     # In a user namespace made by root, any user is still root to the host's files and limits.
     options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
-    return options, [
-        "setpriv",
-        f"--reuid={user}",
-        f"--regid={user}",
-        "--clear-groups",
-        "--inh-caps=-all",
-        "--",
-    ]
+    identity = (f"--reuid={user}", f"--regid={user}", "--clear-groups")
+    return options, ["setpriv", *identity, "--inh-caps=-all", "--"]
 
 
 def _mounts(config: RunnerConfig, python: Path, gpu: Gpu | None) -> Iterator[str]:

@@ -61,9 +61,8 @@ def track_reproducer(context: Context, job: Job) -> timedelta | None:
         with context.engine.begin() as connection:
             set_stage(connection, row, stage)
             if body:
-                body = _without_removed_lines(
-                    body, ticket, load_issue(connection, repository.id, ticket.number)
-                )
+                issue = load_issue(connection, repository.id, ticket.number)
+                body = _without_removed_lines(body, ticket, issue)
                 # One edit for each step, however often a runner changes its words.
                 comment = SetComment(
                     number=ticket.number, slot=ticket.slot, body=body, even_if_deleted=step == "end"

@@ -26,20 +26,6 @@ RECENT_RUNS = 100
 RUN_DETAILS = "return_run_details"
 
 
-def workflow_inputs(token: str, order: Order) -> dict[str, str]:
-    """The label's prefix keeps `--gpu` from naming any of the project's other runners."""
-    kind = "gpu" if order.gpu == "any" else order.gpu or "cpu"
-    return {"id": token, "label": f"knownfix-{kind}", "job": order.model_dump_json(exclude_defaults=True)}
-
-
-def _find_run(github: RepositoryClient, workflow: str, token: str) -> int | None:
-    """By its title, where GitHub's answer was lost or, on an older Enterprise Server, named no run."""
-    runs = github.api.pages(f"{github.path}/actions/workflows/{workflow}/runs", inside="workflow_runs")
-    # A fork's pull request can start this workflow too, under any title.
-    dispatched = (run for run in islice(runs, RECENT_RUNS) if run["event"] == "workflow_dispatch")
-    return next((run["id"] for run in dispatched if token in run["display_title"]), None)
-
-
 class DispatchWorkflow(Action):
     workflow: str
     inputs: dict[str, str]
@@ -79,14 +65,12 @@ class ViaActions:
         self.longest_pause = timedelta(seconds=context.config.timing.longest_workflow_poll)
 
     def send(self) -> None:
-        inputs = workflow_inputs(self._ticket.token, self._ticket.order)
+        inputs = _workflow_inputs(self._ticket.token, self._ticket.order)
         if sum(len(value.encode()) for value in inputs.values()) > MAX_INPUT_CHARACTERS:
             raise FailedError(
                 f"The script does not fit a workflow's {MAX_INPUT_CHARACTERS:,} characters of input."
             )
-        self._record(
-            "dispatch", DispatchWorkflow(number=self._ticket.number, workflow=self._workflow, inputs=inputs)
-        )
+        self._record("dispatch", DispatchWorkflow(workflow=self._workflow, inputs=inputs))
 
     def poll(self, waited: timedelta) -> Progress | None:
         try:
@@ -104,18 +88,15 @@ class ViaActions:
 
     def withdraw(self) -> None:
         if not self._completed:
-            token = self._ticket.token
-            self._record(
-                "cancel", CancelWorkflow(number=self._ticket.number, workflow=self._workflow, token=token)
-            )
+            self._record("cancel", CancelWorkflow(workflow=self._workflow, token=self._ticket.token))
 
     def _record(self, step: str, action: Action) -> None:
+        action = action.model_copy(update={"number": self._ticket.number})
         self._context.write(record, self._repository, f"{self._ticket.key}:{step}", action)
 
     def _run_id(self) -> int | None:
-        logged = self._context.read(
-            list_actions, repository_id=self._repository.id, key=f"{self._ticket.key}:dispatch"
-        )
+        key = f"{self._ticket.key}:dispatch"
+        logged = self._context.read(list_actions, repository_id=self._repository.id, key=key)
         if logged and logged[0].state == "refused":
             self._completed = True
             raise FailedError(
@@ -138,6 +119,20 @@ class ViaActions:
             download.raise_for_status()
             archive = b"".join(islice(download.iter_content(1024), MAX_PROGRESS_BYTES // 1024))
         return read_progress(_unzipped(archive)).model_copy(update={"done": True})
+
+
+def _workflow_inputs(token: str, order: Order) -> dict[str, str]:
+    """The label's prefix keeps `--gpu` from naming any of the project's other runners."""
+    kind = "gpu" if order.gpu == "any" else order.gpu or "cpu"
+    return {"id": token, "label": f"knownfix-{kind}", "job": order.model_dump_json(exclude_defaults=True)}
+
+
+def _find_run(github: RepositoryClient, workflow: str, token: str) -> int | None:
+    """By its title, where GitHub's answer was lost or, on an older Enterprise Server, named no run."""
+    runs = github.api.pages(f"{github.path}/actions/workflows/{workflow}/runs", inside="workflow_runs")
+    # A fork's pull request can start this workflow too, under any title.
+    dispatched = (run for run in islice(runs, RECENT_RUNS) if run["event"] == "workflow_dispatch")
+    return next((run["id"] for run in dispatched if token in run["display_title"]), None)
 
 
 def _unzipped(archive: bytes) -> bytes:

@@ -18,7 +18,6 @@ from worker.repro.messages import (
     RunnerKeys,
     connect,
     holder_key,
-    oldest_key,
     queue_name,
 )
 from worker.repro.tickets import FailedError, OutOfReachError, Reproduction, Ticket, read_progress
@@ -92,28 +91,25 @@ class ViaRunner:
 
     def _is_next(self, redis: Redis, runner: RunnerKeys) -> bool:
         """The oldest job keeps its place for as long as it keeps asking."""
-        key, asked_at = oldest_key(runner, self._queue), self._row.asked_at.timestamp()
+        key, asked_at = runner.oldest(self._queue), self._row.asked_at.timestamp()
         if float(redis.get(key) or "inf") < asked_at:
             return False
         redis.set(key, asked_at, px=3 * self.longest_pause)
         return True
 
     def _leave_the_line(self, redis: Redis) -> None:
-        for key in (oldest_key(runner, self._queue) for runner in self._granted):
+        for key in (runner.oldest(self._queue) for runner in self._granted):
             if float(redis.get(key) or "inf") == self._row.asked_at.timestamp():
                 redis.delete(key)
 
     def _hand_over(self, redis: Redis, runner: RunnerKeys) -> None:
-        config, jobs = self._config, runner.jobs(self._queue)
+        lost_seconds, jobs = self._config.repro_lost_seconds, runner.jobs(self._queue)
+        held_for = timedelta(days=1, seconds=self._ticket.order.longest_seconds)
         at_once = redis.pipeline()
-        at_once.set(
-            self._holder_key, runner.name, ex=timedelta(days=1, seconds=self._ticket.order.longest_seconds)
-        )
-        at_once.set(
-            runner.wanted(self._ticket.token), Progress().model_dump_json(), ex=config.repro_lost_seconds
-        )
+        at_once.set(self._holder_key, runner.name, ex=held_for)
+        at_once.set(runner.wanted(self._ticket.token), Progress().model_dump_json(), ex=lost_seconds)
         at_once.lpush(jobs, self._handover)
-        at_once.expire(jobs, config.repro_lost_seconds)
+        at_once.expire(jobs, lost_seconds)
         at_once.execute()
         self._leave_the_line(redis)
 

@@ -35,18 +35,15 @@ def merge_export(connection: Connection, repository: Repository, export: Sequenc
     """Merge a file into a history. An older file never brings back what was edited out or deleted since."""
     lock_repository(connection, repository.id)
     own = issues.c.repository_id == repository.id
-    newest = connection.scalars(
-        select(issues.c.number).where(own).order_by(-issues.c.number).limit(_ISSUES_COMPARED)
-    )
-    numbers = newest.all()
+    newest = select(issues.c.number).where(own).order_by(-issues.c.number).limit(_ISSUES_COMPARED)
+    numbers = connection.scalars(newest).all()
     stored = load_issues(connection, repository.id, {*numbers, *(issue.number or 0 for issue in export)})
     _check_same_repository(repository, stored, export)
 
     # The file says nowhere when it was made, but that was no earlier than the last thing in it.
     made_at = max(map(_last_change, export), default=LONG_AGO)
-    reaches_as_far = made_at >= (
-        connection.scalar(select(func.max(issues.c.active_at)).where(own)) or made_at
-    )
+    last_active = connection.scalar(select(func.max(issues.c.active_at)).where(own))
+    reaches_as_far = made_at >= (last_active or made_at)
     is_before_sync = bool(repository.synced_at and made_at <= repository.synced_at)
 
     def is_current(news: Issue) -> bool:
@@ -90,10 +87,8 @@ def set_aside_foreign_history(source: Source) -> tuple[Repository, str] | None:
         fresh = ensure_by_github_id(connection, repository.github_id or 0, repository.name)
         inherited = {column: getattr(repository, column) for column in _OF_THE_INSTALLATION}
         fresh = update_repository(connection, fresh.id, **inherited)
-    return (
-        fresh,
-        f"The issues imported as {repository.name} are not that repository's. They are kept as {name}.",
-    )
+    news = f"The issues imported as {repository.name} are not that repository's. They are kept as {name}."
+    return fresh, news
 
 
 def _predates_a_removal(news: Issue, known: Issue) -> bool:
@@ -179,9 +174,7 @@ def _is_foreign(source: Source) -> bool:
 
 def _note_former_names(source: Source, own: Sequence[Issue]) -> None:
     """GitHub redirects no name from another server, nor one that has been given out again."""
-    names = tuple(sorted(_homes(own)))
-    state = replace(sync_state(source.repository), former_names=names)
-    source.context.write(update_repository, source.repository.id, sync_state=state.as_json())
+    source.save(replace(sync_state(source.repository), former_names=tuple(sorted(_homes(own)))))
 
 
 def _sample(source: Source) -> dict[int, Issue]:
@@ -200,6 +193,5 @@ def _sample(source: Source) -> dict[int, Issue]:
 
 def _agreement(stored: Issue | None, title: str, created_at: datetime | None) -> tuple[bool, bool]:
     """Whether another source's issue of the same number has its title, and whether it has its date."""
-    return bool(stored and stored.title == title), bool(
-        stored and created_at and stored.created_at == created_at
-    )
+    same_date = bool(stored and created_at and stored.created_at == created_at)
+    return bool(stored and stored.title == title), same_date

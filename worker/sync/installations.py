@@ -105,10 +105,9 @@ def reconcile(context: Context, job: Job) -> None:
 
 def forget_repository(engine: Engine, repository: Repository) -> None:
     """Erase it, and any inactive one that had its name before: no command could name those."""
+    has_its_name = func.lower(repositories.c.name) == repository.name.lower()
     with engine.begin() as connection:
-        for stored in list_repositories(
-            connection, func.lower(repositories.c.name) == repository.name.lower()
-        ):
+        for stored in list_repositories(connection, has_its_name):
             if stored.id == repository.id or not stored.active:
                 delete_repository(connection, stored.id)
                 if stored.github_id:  # unhandled deliveries hold its text too
@@ -151,10 +150,9 @@ def _reconcile_installation(
         api = context.app.installation(installation.id)
         listed = api.pages("/installation/repositories", inside="repositories")
         covered = [RepositoryJson.model_validate(found) for found in listed]
+    state: InstallationState = "suspended" if installation.suspended_at else "active"
     with context.engine.begin() as connection:
-        set_installation_state(
-            connection, installation.id, "suspended" if installation.suspended_at else "active"
-        )
+        set_installation_state(connection, installation.id, state)
         for described in covered:
             admit(connection, context.config, installation.id, described)
         ours = {repository.github_id for repository in known if repository.installation_id == installation.id}

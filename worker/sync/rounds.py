@@ -9,7 +9,7 @@ from datetime import timedelta
 from knowledge import Progress, no_progress
 from knowledge.storage.columns import now
 from knowledge.storage.issues import count_issues
-from knowledge.storage.repositories import Repository, ensure_by_github_id, get_repository, update_repository
+from knowledge.storage.repositories import Repository, ensure_by_github_id, update_repository
 from worker.config import Timing
 from worker.context import Context, refresh_settings
 from worker.github.api import Api, GitHubError, RateLimitedError, RefusedError, UnavailableError
@@ -30,8 +30,6 @@ from worker.sync.threads import read_threads, reread_threads
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS_BY_TOKEN = 7
-
-
 # A refusal of these stops nothing. They may need the Contents permission, which an operator may withhold.
 _OPTIONAL: frozenset[Stage] = frozenset({"retries", "releases", "docs"})
 
@@ -90,15 +88,15 @@ def sync_by_token(
 def run_batch(source: Source, timing: Timing, progress: Progress = no_progress) -> timedelta | None:
     """Begin a round or carry it on. Returns when to call again, or None once the round is complete."""
     deadline = time.monotonic() + timing.sync_batch
-    repository = source.context.read(get_repository, source.repository.id)
+    repository = source.context.repository(source.repository.id)
     first = state = sync_state(repository)
     source = replace(source, repository=repository, spares_quota=not first.complete_until, retries=True)
     try:
         for state in _steps(source, first):
             if not state.started_at:
-                _save(source, state, sync_error=state.problem, synced_at=now())
+                source.save(state, sync_error=state.problem, synced_at=now())
                 return None
-            _save(source, state, sync_error=state.problem)
+            source.save(state, sync_error=state.problem)
             if state.total:
                 progress(f"Sync: {state.stage}", state.done, state.total)
             if time.monotonic() >= deadline and state.done < state.total:
@@ -106,16 +104,15 @@ def run_batch(source: Source, timing: Timing, progress: Progress = no_progress) 
     except RateLimitedError:
         raise
     except QueryFailedError as failure:
-        _save(source, state.after_failed_page(), sync_error=str(failure))
+        source.save(state.after_failed_page(), sync_error=str(failure))
         if state.page_size > 1:
             return timedelta(seconds=timing.sync_retry)
         raise
     except GitHubError as error:
-        _save(source, state, sync_error=str(error))
+        source.save(state, sync_error=str(error))
         if isinstance(error, UnavailableError) and (state.stage, state.done) != (first.stage, first.done):
-            return timedelta(
-                seconds=timing.sync_retry
-            )  # it got somewhere, so this does not count as a failed attempt
+            # It got somewhere, so this does not count as a failed attempt.
+            return timedelta(seconds=timing.sync_retry)
         raise
     return None
 
@@ -138,7 +135,7 @@ def _open_by_token(context: Context, api: Api, name: str, tell: Callable[[str], 
 def _read_labels(source: Source, state: SyncState) -> Iterator[SyncState]:
     source.keep_reserve("core")
     names = source.with_retry(source.client.label_names)
-    source.context.write(update_repository, source.repository.id, label_names=names)
+    source.context.update(source.repository, label_names=names)
     yield replace(state, done=len(names), total=len(names))
 
 
@@ -190,7 +187,3 @@ def _begin_round(source: Source, state: SyncState) -> SyncState:
     if not state.audited_at and not source.context.read(count_issues, source.repository.id):
         state = replace(state, audited_at=now())  # all that will be stored comes from GitHub
     return state
-
-
-def _save(source: Source, state: SyncState, **values: object) -> None:
-    source.context.write(update_repository, source.repository.id, sync_state=state.as_json(), **values)

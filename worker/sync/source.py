@@ -37,6 +37,10 @@ class Source:
     spares_quota: bool = False  # for reading in bulk: every query leaves the reserve alone
     retries: bool = False  # where nobody waits for the answer: a failure is looked into
 
+    def save(self, state: SyncState, **values: object) -> None:
+        """Store where the sync stands, with any other columns of the repository's row."""
+        self.context.update(self.repository, sync_state=state.as_json(), **values)
+
     def query(self, fields: str, fragments: str = "", **variables: tuple[str, object]) -> Any:
         """Ask for fields of the repository. Each variable is given as its GraphQL type and its value."""
         if self.spares_quota:

@@ -146,9 +146,10 @@ def _store(source: Source, nodes: Sequence[Any], asked_at: datetime) -> bool:
     alive = _wrongly_deleted(source, [thread.number for thread in threads])
     repository = source.repository
     with source.context.engine.begin() as connection:
-        _lift_tombstones(connection, repository.id, alive)
-        issues = [thread.to_issue() for thread in threads]
-        changed = merge_threads(connection, repository.id, issues, complete_at=asked_at - CLOCK_MARGIN)
+        if alive:
+            connection.execute(issues.delete().where(_tombstones(repository.id, alive)))
+        news = [thread.to_issue() for thread in threads]
+        changed = merge_threads(connection, repository.id, news, complete_at=asked_at - CLOCK_MARGIN)
         _mark_label_events(connection, repository.id, threads, source.own_login)
         for issue, comment in commands:
             queue_commands(connection, repository, issue, comment)
@@ -229,16 +230,10 @@ def _wrongly_deleted(source: Source, numbers: Sequence[int]) -> list[int]:
     A number that an import used may be given out later. GitHub is asked again, since the issue may also
     have been deleted while we read.
     """
+    held = select(issues.c.number).where(_tombstones(source.repository.id, numbers))
     with source.context.engine.connect() as connection:
-        deleted = connection.scalars(
-            select(issues.c.number).where(_tombstones(source.repository.id, numbers))
-        ).all()
+        deleted = connection.scalars(held).all()
     return [number for number, node in source.ask_about(deleted, "number").items() if node]
-
-
-def _lift_tombstones(connection: Connection, repository_id: int, numbers: Sequence[int]) -> None:
-    if numbers:
-        connection.execute(issues.delete().where(_tombstones(repository_id, numbers)))
 
 
 def _tombstones(repository_id: int, numbers: Sequence[int]) -> ColumnElement[bool]:
