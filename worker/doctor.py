@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from knowledge.search.embedder import EmbedderError
 from knowledge.settings import SETTINGS_PATH, settings_of
 from knowledge.storage.columns import now
-from knowledge.storage.repositories import Repository, list_repositories
+from knowledge.storage.repositories import list_repositories, repositories
 from worker.config import ConfigError
 from worker.context import Context
 from worker.github.api import GitHubError
@@ -69,9 +69,8 @@ def _check_database(context: Context) -> Finding:
         engine = context.engine
     except (DBAPIError, ConfigError, OSError) as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
-        return Finding(
-            "failed", cause, "Check DATABASE_URL and its server, or that KNOWNFIX_HOME is writable."
-        )
+        mend = "Check DATABASE_URL and its server, or that KNOWNFIX_HOME is writable."
+        return Finding("failed", cause, mend)
     return Finding("ok", f"{engine.dialect.name}, {engine.url.database}")
 
 
@@ -85,9 +84,8 @@ def _check_broker(context: Context) -> Finding:
     except (redis.RedisError, ValueError) as error:
         return Finding("failed", str(error), "Start Redis, or correct REDIS_URL.")
     if not context.config.database_url:
-        return Finding(
-            "note", "Redis, with SQLite.", "Set DATABASE_URL, unless all processes share one disk."
-        )
+        mend = "Set DATABASE_URL, unless all processes share one disk."
+        return Finding("note", "Redis, with SQLite.", mend)
     return Finding("ok", "Redis answers.")
 
 
@@ -99,9 +97,8 @@ def _check_worker(context: Context) -> Finding:
         text = f"Waiting jobs: {waiting}, the oldest since {due_since:%Y-%m-%d %H:%M} UTC."
         return Finding("failed", text, f"Start {to_start}.")
     if parked := sum(count for (_, state), (count, _) in counts.items() if state == "parked"):
-        return Finding(
-            "note", f"Parked jobs: {parked}.", "Read their errors on the dashboard, and retry them."
-        )
+        mend = "Read their errors on the dashboard, and retry them."
+        return Finding("note", f"Parked jobs: {parked}.", mend)
     return Finding("ok", "No work is overdue.")
 
 
@@ -134,7 +131,8 @@ def _check_credentials(context: Context) -> Finding:
 
 
 def _check_permissions(context: Context) -> Finding:
-    uses_actions = any((r := settings_of(x).repro).enabled and r.via == "actions" for x in _active(context))
+    repro = [settings_of(each).repro for each in context.read(list_repositories, repositories.c.active)]
+    uses_actions = any(settings.enabled and settings.via == "actions" for settings in repro)
     needed = PERMISSIONS | (FOR_ACTIONS if uses_actions else {})
     app = context.app.api.get("/app")
     lacking = _lacking(needed, app["permissions"])
@@ -174,22 +172,17 @@ def _check_webhook(context: Context) -> Finding:
 
 
 def _check_repositories(context: Context) -> Finding:
-    active = _active(context)
+    active = context.read(list_repositories, repositories.c.active)
     for repository in active:
         if repository.settings_error:
             text = f"{repository.name}: {SETTINGS_PATH}, {repository.settings_error}"
             return Finding("failed", text, "Mend the file on the default branch.")
         if repository.sync_error:
-            return Finding(
-                "note", f"{repository.name}: {repository.sync_error}", "It is tried again by itself."
-            )
+            text = f"{repository.name}: {repository.sync_error}"
+            return Finding("note", text, "It is tried again by itself.")
     if active:
         return Finding("ok", f"Working for {len(active)}.")
     accounts = [found["account"].get("login", "") for found in context.app.api.pages("/app/installations")]
     if refused := [account for account in accounts if not is_allowed(context.config, account)]:
         return Finding("note", f"Not allowed: {', '.join(refused)}.", "See KNOWNFIX_ALLOWED_ACCOUNTS.")
     return Finding("note", "Working for none yet.", "Install the App from /setup, with the service running.")
-
-
-def _active(context: Context) -> list[Repository]:
-    return [repository for repository in context.read(list_repositories) if repository.active]

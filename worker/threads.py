@@ -32,18 +32,18 @@ def merge_threads(
     threads = load_issues(connection, repository_id, (i.number for i in news if i.number is not None))
     deleted = _deleted_comments(connection, repository_id, news)
     for issue in news:
-        if issue.number is not None:
-            stored = threads.get(issue.number)
-            threads[issue.number] = _merged(stored or issue, issue, deleted[issue.number], complete_at)
-            if stored:
-                note_removal(connection, repository_id, stored, threads[issue.number])
-            if stored and stored.comments != threads[issue.number].comments:
-                for comment_id in _reworded(stored, threads[issue.number]):
-                    drop_lessons(connection, repository_id, issue.number, comment_id=comment_id)
-            if stored and complete_at:
-                kept = {comment.id for comment in threads[issue.number].comments}
-                lost = [c.id for c in stored.comments if c.id and c.id not in kept]
-                _forget_comments(connection, repository_id, issue.number, lost)
+        if (number := issue.number) is None:
+            continue
+        stored = threads.get(number)
+        threads[number] = merged = _merged(stored or issue, issue, deleted[number], complete_at)
+        if stored:
+            note_removal(connection, repository_id, stored, merged)
+            for comment_id in _reworded(stored, merged):
+                drop_lessons(connection, repository_id, number, comment_id=comment_id)
+        if stored and complete_at:
+            kept = {comment.id for comment in merged.comments}
+            lost = [c.id for c in stored.comments if c.id and c.id not in kept]
+            _forget_comments(connection, repository_id, number, lost)
     return save_issues(connection, repository_id, list(threads.values()))
 
 
@@ -109,15 +109,13 @@ def _deleted_comments(
 
 def _merged(stored: Issue, news: Issue, deleted: set[int], complete_at: datetime | None) -> Issue:
     latest = stored if _is_newer(stored, news) else news
-    comments = [
-        c for c in _merged_comments(stored.comments, news.comments, complete_at) if c.id not in deleted
-    ]
+    merged = _merged_comments(stored.comments, news.comments, complete_at)
+    latest = replace(latest, comments=tuple(comment for comment in merged if comment.id not in deleted))
     if latest.state == "open":
-        return replace(latest, comments=tuple(comments))
+        return latest
     # A webhook's payload does not say how an issue was closed.
     return replace(
         latest,
-        comments=tuple(comments),
         duplicate_of=news.duplicate_of or stored.duplicate_of,
         closed_by=news.closed_by or stored.closed_by,
         closer=latest.closer or (stored.closer if stored.author == latest.author else None),

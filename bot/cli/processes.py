@@ -129,7 +129,7 @@ def _start_on_redis() -> "Context":
 
 
 def _check_address(host: str, port: int) -> None:
-    """gunicorn would try for five seconds, and then say less."""
+    """Fail at once on an address that is taken: gunicorn would try for five seconds, and then say less."""
     try:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
@@ -177,9 +177,8 @@ def _serve_as_runner(config: "RunnerConfig") -> None:
     try:
         service = Runner(config, config.redis_url.get_secret_value(), gpus)
         devices = ", ".join(gpu.name for gpu in gpus) or "the CPU"
-        log.info(
-            "The runner %s is on %s, for the queues %s", service.name, devices, ", ".join(service.queues)
-        )
+        queues = ", ".join(service.queues)
+        log.info("The runner %s is on %s, for the queues %s", service.name, devices, queues)
         if not service.serve(stopping):
             raise CommandError("a worker has stopped; the log above says why")
     except (RedisError, ValueError) as error:

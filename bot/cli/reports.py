@@ -141,7 +141,7 @@ def backtest(
 
 
 def _make_writable(folder: Path) -> None:
-    """Before the replay, so that its minutes are not lost."""
+    """Make the folder and check it before the replay, so that its minutes are not lost."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

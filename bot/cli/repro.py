@@ -97,7 +97,7 @@ def _check_names(package: str | None, releases: list[str]) -> None:
 
 
 def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
-    """The verdict is that of the newest release."""
+    """The newest release's run, with all runs and the change found where the order asked for them."""
     from worker.repro.comment import by_release, platform_differences
     from worker.repro.executor import find_change
     from worker.repro.messages import Run
@@ -114,11 +114,8 @@ def _as_json(order: "Order | None", result: "Progress") -> dict[str, object]:
     more: dict[str, object] = {"runs": shown} if order and order.package else {}
     if order and order.bisect:
         change = find_change(runs=result.runs)
-        more["change"] = change and {
-            "before": str(change.before),
-            "after": str(change.after),
-            "broke": change.broke,
-        }
+        ends = change and {"before": str(change.before), "after": str(change.after), "broke": change.broke}
+        more["change"] = ends
     return shown[-1] | more
 
 

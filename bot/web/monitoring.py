@@ -6,7 +6,7 @@ from statistics import quantiles
 from typing import Any
 
 from flask import Blueprint, Response
-from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from sqlalchemy import Connection, func, select, text
@@ -62,9 +62,7 @@ class _FromDatabase(Collector):
 @routes.get("/metrics")
 def metrics() -> Response:
     """For Prometheus. Everything is read from the database, so any web process speaks for all."""
-    registry = CollectorRegistry()
-    registry.register(_FromDatabase())
-    return Response(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+    return Response(generate_latest(_FromDatabase()), content_type=CONTENT_TYPE_LATEST)
 
 
 def decisions_by_verdict(connection: Connection) -> dict[tuple[str], int]:

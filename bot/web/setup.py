@@ -78,6 +78,7 @@ def _save_shadow_choice() -> None:
 
 
 def _obstacle() -> str | None:
+    """Why no App can be created here now, if anything."""
     config = context().config
     if context().credentials:
         return "There is an App already."

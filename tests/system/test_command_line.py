@@ -63,6 +63,14 @@ def test_the_webhook_starts_without_the_learning_libraries():
     assert subprocess.run([sys.executable, "-c", check], capture_output=True, check=True).stdout == b""
 
 
+@pytest.mark.parametrize(
+    ("module", "library"), [("worker.repro.comment", "sqlalchemy"), ("bot.web.sign_in", "celery")]
+)
+def test_repro_and_sign_in_start_without_what_only_the_service_needs(module, library):
+    check = f"import sys, {module}; sys.exit({library!r} in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
 def answer_from_history(deployment):
     report = deployment.folder / "report.md"
     report.write_text("# cuDNN refuses\n" + traceback(CUDNN, "nhwc/batch_norm.py", "forward"))

@@ -206,7 +206,7 @@ def commands_since(connection: Connection, repository_id: int, number: int, comm
 
 
 def _has_yielded(write: LoggedAction) -> bool:
-    """To a newer word. A comment that a later version replaces has served its command."""
+    """Whether it was skipped for a person's newer word; being replaced by a later version is not that."""
     return write.state == "skipped" and (not write.slot or write.remark == OVERRULED)
 
 

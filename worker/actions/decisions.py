@@ -57,6 +57,11 @@ def list_decisions(
     ]
 
 
+def load_log(connection: Connection, repository_id: int, since: datetime) -> DecisionLog:
+    decided = list_decisions(connection, repository_id, decisions.c.decided_at >= since)
+    return DecisionLog(decided, labels_given(connection, repository_id))
+
+
 def drop_decision(connection: Connection, repository_id: int, number: int) -> None:
     connection.execute(decisions.delete().filter_by(repository_id=repository_id, number=number))
 
@@ -107,11 +112,6 @@ def _derive_verdict() -> tuple[ColumnElement[str], ColumnElement[str | None]]:
         else_=intended,
     )
     return verdict, latest(CAUSE, is_real)
-
-
-def load_log(connection: Connection, repository_id: int, since: datetime) -> DecisionLog:
-    decided = list_decisions(connection, repository_id, decisions.c.decided_at >= since)
-    return DecisionLog(decided, labels_given(connection, repository_id))
 
 
 VERDICT, _CAUSE = _derive_verdict()

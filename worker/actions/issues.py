@@ -117,7 +117,7 @@ def _logged(action: Action, attempt: Attempt, kind: type[A]) -> list[tuple[int, 
 
 
 def _newer(action: Action, attempt: Attempt, kind: type[A]) -> list[A]:
-    """Those that were asked for later. A command that was retried or replayed is logged out of turn."""
+    """The writes of this kind whose command came later, though a retried one is logged out of turn."""
 
     def turn(row_id: int, write: Action) -> tuple[int, int]:
         return write.command.id if write.command else 0, row_id

@@ -105,10 +105,8 @@ def list_actions(
     connection: Connection, /, *conditions: ColumnElement[bool], **equal: object
 ) -> list[LoggedAction]:
     """The actions that meet the conditions and have these column values, the oldest first."""
-    query = select(actions, STATUS.label("status"), CAUSE.label("cause")).where(
-        *conditions, *(actions.c[name] == value for name, value in equal.items())
-    )
-    query = query.order_by(actions.c.id)
+    query = select(actions, STATUS.label("status"), CAUSE.label("cause")).order_by(actions.c.id)
+    query = query.where(*conditions, *(actions.c[name] == value for name, value in equal.items()))
     return [LoggedAction(**row) for row in connection.execute(query).mappings()]
 
 

@@ -80,10 +80,6 @@ def installation_state(connection: Connection, installation_id: int) -> Installa
     return connection.scalar(select(installations.c.state).filter_by(id=installation_id)) or "active"
 
 
-def save_installation_state(connection: Connection, installation_id: int, state: InstallationState) -> None:
-    upsert(connection, installations, [{"id": installation_id, "state": state}])
-
-
 def save_quota_left(connection: Connection, installation_id: int, left: Mapping[str, int]) -> None:
     upsert(connection, installations, [{"id": installation_id, "quota_left": dict(left)}])
 

@@ -58,6 +58,7 @@ class RepositoryJson(GitHubJson):
 class InstallationJson(GitHubJson):
     id: GitHubId
     account: UserJson = UserJson()
+    suspended_at: Text | None = None
 
 
 class ChangesJson(GitHubJson):

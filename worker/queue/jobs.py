@@ -232,11 +232,9 @@ def last_ended(connection: Connection, kind: JobKind) -> dict[int | None, dateti
     return {row.repository_id: row.due_at if row.state in ("done", "parked") else None for row in rows}
 
 
-def troubled_jobs(connection: Connection, limit: int) -> Sequence[Any]:
+def troubled_jobs(connection: Connection, limit: int) -> Sequence[Row[Any]]:
     """The jobs with an error: the parked ones, then those that wait for another attempt."""
-    query = select(jobs.c.key, jobs.c.repository_id, jobs.c.state, jobs.c.due_at, jobs.c.error).where(
-        jobs.c.state.in_(("parked", "waiting")), jobs.c.error.is_not(None)
-    )
+    query = select(jobs).where(jobs.c.state.in_(("parked", "waiting")), jobs.c.error.is_not(None))
     return connection.execute(query.order_by(jobs.c.state, jobs.c.id).limit(limit)).all()
 
 

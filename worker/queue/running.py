@@ -63,8 +63,7 @@ class Run:
     @contextmanager
     def leased(self) -> Iterator[None]:
         returned = threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(returned,), name="lease", daemon=True)
-        watcher.start()
+        threading.Thread(target=self._watch, args=(returned,), name="lease", daemon=True).start()
         token = _current.set(self)
         try:
             yield
@@ -110,10 +109,10 @@ class Pool:
             catch_up(self._context)
         for queue in self._rings:
             for _ in range(THREADS[queue]):
-                self._add_thread(queue)
-        self._start("sweep", partial(self._repeat, self._sweep, self.timing.sweep))
+                self._start(queue, self._work, queue)
+        self._start("sweep", self._repeat, self._sweep, self.timing.sweep)
         periodic = partial(queue_periodic_jobs, self._context)
-        self._start("schedule", partial(self._repeat, periodic, self.timing.schedule))
+        self._start("schedule", self._repeat, periodic, self.timing.schedule)
 
     def ring(self, queue: Queue, threads: int = 1) -> None:
         with suppress(Full):  # every thread has a ring to answer already
@@ -136,20 +135,17 @@ class Pool:
                 thread.join(deadline - time.monotonic())
         return not any(thread.is_alive() for thread in self._threads)
 
-    def _start(self, name: str, target: Callable[[], None]) -> None:
-        thread = threading.Thread(target=target, name=name, daemon=True)
+    def _start(self, name: str, target: Callable[..., None], *args: object) -> None:
+        thread = threading.Thread(target=target, args=args, name=name, daemon=True)
         thread.start()
         self._threads.append(thread)
-
-    def _add_thread(self, queue: Queue) -> None:
-        self._start(queue, partial(self._work, queue))
 
     def _work(self, queue: Queue) -> None:
         thread = threading.current_thread()
 
         def replace_thread() -> None:
             self._hung.append(thread)
-            self._add_thread(queue)
+            self._start(queue, self._work, queue)
 
         while not self._stopping.is_set() and thread not in self._hung:
             job = None

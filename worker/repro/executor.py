@@ -66,7 +66,7 @@ def execute(order: Order, config: RunnerConfig, gpu: Gpu | None) -> Iterator[Pro
     except (_GivingUpError, SandboxError) as error:
         problem = str(error)
     except InstallError as error:
-        problem = f"The package's releases could not be listed: {_said(error)}"
+        problem = f"The package's releases could not be listed: {_public_message(error)}"
     problem = problem[:MAX_LINE_CHARACTERS]
     yield Progress(runs=tuple(executor.runs), done=True, exhausted=executor.exhausted, problem=problem)
 
@@ -162,18 +162,18 @@ class _Executor:
                 return self._run_release(release, python, pins)
         return self._run_release(release)
 
-    def _run_release(
-        self, release: Version, python: Path | None = None, pins: list[str] | None = None
-    ) -> Run:
-        python = python or self.config.python
+    def _run_release(self, release: Version, python: Path | None = None, pins: Sequence[str] = ()) -> Run:
+        python, uv = python or self.config.python, self.environments.uv
         try:
-            pins = pins or self.environments.uv.resolve(
-                python, self._requirements({self.package: str(release)})
-            )
+            pins = pins or uv.resolve(python, self._requirements({self.package: str(release)}))
             with self.environments.use(python, pins) as interpreter:
                 run = self._run_on(interpreter)
         except InstallError as error:
-            run = Run(verdict="could_not_run", reason="this release cannot be installed", output=_said(error))
+            run = Run(
+                verdict="could_not_run",
+                reason="this release cannot be installed",
+                output=_public_message(error),
+            )
         return run.model_copy(update={"release": str(release)})
 
     def _run_on(self, python: Path) -> Run:
@@ -189,11 +189,9 @@ class _Executor:
         causes = filter(None, (self.order.reported, *self.order.also_reported))
         sought = "|".join(filter(None, map(opening_pattern, causes)))
         outcome = run_sandboxed(self.order.script, python, self.config, self.order.timeout, self.gpu, sought)
+        host = {"versions": versions, "cpu_arch": find_cpu_architecture(platform.machine())}
         used = {"gpu": self.gpu.name, "driver": self.gpu.driver} if self.gpu else {}
-        cpu_arch = find_cpu_architecture(platform.machine())
-        return judge(outcome, self.order).model_copy(
-            update={"versions": versions, "cpu_arch": cpu_arch, **used}
-        )
+        return judge(outcome, self.order).model_copy(update={**host, **used})
 
 
 def find_change(runs: Sequence[Run]) -> Change | None:
@@ -235,7 +233,7 @@ def next_release(releases: Sequence[Version], runs: Sequence[Run], bounded: bool
     return older[-min(2 ** len(fails), len(older))]
 
 
-def _said(error: InstallError) -> str:
+def _public_message(error: InstallError) -> str:
     return mask_secrets(_ADDRESS.sub("[address]", str(error))).strip()[:MAX_OUTPUT_CHARACTERS]
 
 

@@ -12,6 +12,7 @@ from classifier.facts import Failure
 from classifier.failures.fingerprint import fingerprint
 from classifier.failures.occurrences import Occurrence, Weight
 from classifier.failures.text import MESSAGE_LIMIT, line_after, line_before, squeezed
+from classifier.text.words import words
 from worker.repro.messages import Cause, Script
 
 GAP = "[…]"
@@ -29,7 +30,6 @@ _CUT_AT_START, _CUT_AT_END = re.compile(rb"\A\S*"), re.compile(rb"(?<!\S)\S{1,20
 _MOST_LINES = 200
 _OPENING_CHARACTERS = 40
 _OPENING_WORDS, _FEWEST_WORDS = 6, 3
-_WORD = re.compile(r"[A-Za-z]\w+|[^\W\x00-\x7f]")
 _PATH = re.compile(r"(?<!\S)[^\s/\\]*+[/\\]\S*+")
 _RAISING_CALLS = ("warn", "warning", "exit")
 _WARNING_LABEL = re.compile(r"\W*\w*warning\b", re.I)
@@ -69,12 +69,14 @@ def log_tail(log: str, error: Cause | None, *, lines: int, characters: int) -> s
 def opening_pattern(cause: Cause) -> str:
     """How its message starts, whatever the numbers and paths. A word or two need the type before them."""
     name, message = cause.type_and_message
-    words = message.split()[:_OPENING_WORDS]
-    if name and len(_WORD.findall(" ".join(word for word in words if not _PATH.match(word)))) < _FEWEST_WORDS:
-        words.insert(0, f"{name.rpartition('.')[2]}:")
+    opening = message.split()[:_OPENING_WORDS]
+    prose = words(" ".join(word for word in opening if not _PATH.match(word)))
+    telling = [word for word in prose if not word.isascii() or (len(word) > 1 and not word[0].isdigit())]
+    if name and len(telling) < _FEWEST_WORDS:
+        opening.insert(0, f"{name.rpartition('.')[2]}:")
     return " +".join(
         _PATH.pattern if _PATH.match(word) else r"\d\w{0,20}".join(map(re.escape, re.split(r"\d\w*", word)))
-        for word in words
+        for word in opening
     )
 
 

@@ -211,9 +211,8 @@ def _crash_notice(status: int) -> str:
 
 def _obstacle_in_error(words: str, file: str = "") -> str:
     """What the sandbox or the script lacked, so that the run says nothing about the report; or nothing."""
-    return next(
-        (reason for reason, pattern in _OBSTACLES.items() if re.search(pattern, f"{words}\nin {file}")), ""
-    )
+    text = f"{words}\nin {file}"
+    return next((reason for reason, pattern in _OBSTACLES.items() if re.search(pattern, text)), "")
 
 
 def _obstacle_in_clean_run(order: Order) -> str:

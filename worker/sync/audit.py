@@ -31,9 +31,8 @@ def audit(source: Source, state: SyncState) -> Iterator[SyncState]:
             yield replace(state, surplus=surplus)
             return
         state = replace(state, total=stored, cursor=state.audit_paused_at, audit_paused_at=None)
-    pages = turn_pages(
-        state, partial(_compare_page, replace(source, spares_quota=True)), partial(_step_over, source)
-    )
+    compare = partial(_compare_page, replace(source, spares_quota=True))
+    pages = turn_pages(state, compare, partial(_step_over, source))
     try:
         for state in pages:
             yield state

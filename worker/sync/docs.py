@@ -61,13 +61,9 @@ def read_docs(source: Source, state: SyncState) -> Iterator[SyncState]:
 
 def fetch_docs(source: Source, versions: Mapping[str, str]) -> None:
     aliases = {path: f"file{position}" for position, path in enumerate(versions)}
-    found = source.query(
-        " ".join(
-            f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases.values()
-        ),
-        "",
-        **{alias: ("GitObjectID!", versions[path]) for path, alias in aliases.items()},
-    )
+    blobs = (f"{alias}: object(oid: ${alias}) {{ ... on Blob {{ text }} }}" for alias in aliases.values())
+    variables = {alias: ("GitObjectID!", versions[path]) for path, alias in aliases.items()}
+    found = source.query(" ".join(blobs), "", **variables)
     folder = f"{source.repository.url}/blob/HEAD"
     documents = {
         path: split_document(path, _Blob.model_validate(found[alias] or {}).text, f"{folder}/{quote(path)}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import Connection, Engine, func
 
 from knowledge.storage.columns import now
-from knowledge.storage.database import flush_log
+from knowledge.storage.database import flush_log, upsert
 from knowledge.storage.repositories import (
     Repository,
     delete_repository,
@@ -25,16 +25,12 @@ from worker.github.app_state import (
     SUSPENDED,
     InstallationState,
     installation_state,
+    installations,
     load_app_setting,
-    save_installation_state,
 )
 from worker.github.payloads import InstallationJson, RepositoryJson
 from worker.queue.jobs import Job, drop_party, repository_party
 from worker.queue.kinds import SYNC, request_job
-
-
-class _Installation(InstallationJson):
-    suspended_at: str | None = None
 
 
 def is_allowed(config: Config, account: str) -> bool:
@@ -77,7 +73,7 @@ def set_installation_state(connection: Connection, installation_id: int, state: 
     before = installation_state(connection, installation_id)
     if before in ("removed", state):  # GitHub never gives a removed installation's id out again
         return
-    save_installation_state(connection, installation_id, state)
+    upsert(connection, installations, [{"id": installation_id, "state": state}])
     for repository in list_repositories(connection, repositories.c.installation_id == installation_id):
         _set_active(connection, repository, state == "active")
 
@@ -88,7 +84,7 @@ def reconcile(context: Context, job: Job) -> None:
         return
     # Read first: what a delivery adds while we ask GitHub must not look as if it had been removed.
     known = context.read(list_repositories)
-    listed = [_Installation.model_validate(found) for found in context.app.api.pages("/app/installations")]
+    listed = [InstallationJson.model_validate(found) for found in context.app.api.pages("/app/installations")]
     unlisted = {repository.installation_id for repository in known if repository.active}
     for installation_id in unlisted - {installation.id for installation in listed}:
         if installation_id and _is_gone(context, installation_id):
@@ -143,7 +139,7 @@ def _is_gone(context: Context, installation_id: int) -> bool:
 
 
 def _reconcile_installation(
-    context: Context, installation: _Installation, known: Sequence[Repository]
+    context: Context, installation: InstallationJson, known: Sequence[Repository]
 ) -> None:
     covered: list[RepositoryJson] = []
     if not installation.suspended_at and is_allowed(context.config, installation.account.login):

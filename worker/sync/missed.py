@@ -54,9 +54,8 @@ def note_new_issues(source: Source, state: SyncState, numbers: Sequence[int]) ->
         issues.c.created_at > _fresh_since(repository),
     )
     with source.context.engine.connect() as connection:
-        undecided = [
-            n for n in connection.scalars(new).all() if not load_decision(connection, repository.id, n)
-        ]
+        found = connection.scalars(new).all()
+        undecided = [number for number in found if not load_decision(connection, repository.id, number)]
     return replace(state, missed=tuple(sorted({*state.missed, *undecided})))
 
 
@@ -114,9 +113,7 @@ def _moved_at(source: Source, thread: ThreadJson) -> datetime | None:
 
 def _only_teaches(comment: ThreadCommentJson) -> bool:
     """Such commands are safe to repeat, and a restored backup lacks what they taught."""
-    return all(
-        command.name in ("wrong", "right", "mute", "unmute") for command in find_commands(comment.body)
-    )
+    return {command.name for command in find_commands(comment.body)} <= {"wrong", "right", "mute", "unmute"}
 
 
 def _is_acknowledged(source: Source, thread: ThreadJson, comment: ThreadCommentJson) -> bool:

@@ -77,9 +77,8 @@ def read_releases(source: Source, state: SyncState) -> Iterator[SyncState]:
         return state, has_more and not has_caught_up
 
     def step_over(state: SyncState) -> tuple[SyncState, bool]:
-        return _after_page(
-            state.with_trouble("Stepped over a release that GitHub fails on"), _page(source, state), 1
-        )
+        state = state.with_trouble("Stepped over a release that GitHub fails on")
+        return _after_page(state, _page(source, state), 1)
 
     return turn_pages(state, read_page, step_over)
 
