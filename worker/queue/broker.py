@@ -22,7 +22,7 @@ def celery_queue(queue: Queue) -> str:
 
 
 def make_celery(config: Config) -> Celery:
-    app = Celery("knownfix", set_as_current=False)
+    app, period = Celery("knownfix", set_as_current=False), config.timing.schedule
     app.conf.update(
         task_default_queue=celery_queue("live"),
         task_ignore_result=True,
@@ -32,13 +32,7 @@ def make_celery(config: Config) -> Celery:
         worker_prefetch_multiplier=0,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        beat_schedule={
-            SCHEDULE: {
-                "task": SCHEDULE,
-                "schedule": config.timing.schedule,
-                "options": {"expires": config.timing.schedule},
-            }
-        },
+        beat_schedule={SCHEDULE: {"task": SCHEDULE, "schedule": period, "options": {"expires": period}}},
     )
     if config.redis_url:
         timeouts = {"socket_timeout": 10, "socket_connect_timeout": 5}

@@ -1,6 +1,7 @@
 """A reproducer as the bot keeps it: its order, how far it has come, and what a way to a runner must do."""
 
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal, Protocol
@@ -83,11 +84,9 @@ class Reproduction:
 
 
 def read_progress(data: bytes) -> Progress:
-    try:
-        if len(data) <= MAX_PROGRESS_BYTES:
+    if len(data) <= MAX_PROGRESS_BYTES:
+        with suppress(ValidationError):
             return Progress.model_validate_json(data)
-    except ValidationError:
-        pass
     raise FailedError("The runner's result cannot be read. Does it run the same version of knownfix?")
 
 
