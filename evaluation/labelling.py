@@ -1,7 +1,8 @@
 """The label tables, and merging a labeller's answers into them."""
 
 import csv
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -37,9 +38,17 @@ class Table:
     answers: Mapping[str, tuple[str, ...]]  # what each column may hold
 
     def read(self, folder: Path) -> Labels:
-        path = folder / self.file
-        rows = list(csv.reader(path.read_text(encoding="utf-8").splitlines()))[1:] if path.exists() else []
-        return dict(map(self.split, rows))
+        """A row that is malformed, or contradicts an earlier one, ends the command."""
+        path, labels = folder / self.file, Labels()
+        for place, line in _lines(path) if path.exists() else ():
+            try:
+                if (cells := _cells(line)) != [*self.key, *self.answers]:
+                    key, answers = self.split(cells)
+                    if labels.setdefault(key, answers) != answers:
+                        raise ValueError("an earlier row gives the same item another label")
+            except ValueError as error:
+                raise SystemExit(f"{place}: {error}") from error
+        return labels
 
     def write(self, folder: Path, labels: Labels) -> None:
         keys = sorted(labels, key=lambda key: (key[0], *(cell.zfill(9) for cell in key[1:])))
@@ -56,8 +65,10 @@ class Table:
         if all(row["repository"] != source.repository for source in SOURCES.values()):
             raise ValueError(f"{row['repository']!r} is not one of the repositories")
         for column in ("number", "earlier"):
-            if not row.get(column, "0").isdecimal():
+            if not re.fullmatch("[1-9][0-9]*", row.get(column, "1")):
                 raise ValueError(f"{column} is {row[column]!r}, which is no number")
+        if row.get("suggestions") == "":
+            raise ValueError("it does not say what the comment suggests")
         for column, allowed in self.answers.items():
             if row[column] not in allowed:
                 raise ValueError(
@@ -91,34 +102,53 @@ def merge(
     """Add answer files to the label tables. A label that is there stays, and one bad line stops it all."""
     tables = {kind: table.read(labels) for kind, table in TABLES.items()}
     before = {kind: len(known) for kind, known in tables.items()}
-    problems, differing = [], 0
+    problems, left_out = [], []
     for file in files:
-        for place, line in enumerate(file.read_text(encoding="utf-8-sig").splitlines(), 1):
+        for place, line in _lines(file):
             try:
-                if line.strip():
-                    kind, key, answers = read_answer(line)
-                    differing += tables[kind].setdefault(key, answers) != answers
+                kind, key, answers = read_answer(line)
             except ValueError as error:
-                problems.append(f"{file}:{place}: {error}")
+                problems.append(f"{place}: {error}")
+                continue
+            if (earlier := tables[kind].setdefault(key, answers)) != answers:
+                left_out.append(f"{place}: left out, as this item is labelled {','.join(earlier).strip(',')}")
     if problems:
         raise SystemExit("\n".join([*problems, "Nothing was merged."]))
     for kind, table in TABLES.items():
         table.write(labels, tables[kind])
         print(f"{table.file}: {len(tables[kind]):,} labels, {len(tables[kind]) - before[kind]:,} new")
-    if differing:
-        print(f"Left out {differing:,} answers that differ from an earlier one to the same item.")
+    for notice in left_out:
+        print(notice)
 
 
 def read_answer(line: str) -> tuple[str, Row, Row]:
     """The kind, key and answers of one line. Raises ValueError."""
-    kind, *cells = line.split(",")
-    if (kind := kind.strip()) not in TABLES:
+    kind, *cells = _cells(line.rstrip(", \t")) or [""]  # a spreadsheet pads short rows with commas
+    if kind not in TABLES:
         raise ValueError(f"it starts with {kind[:30]!r}, not with {', '.join(TABLES)}")
     if kind == "comment" and len(cells) > 3:
-        if cells[-1].strip() in COMMENT_VERDICTS:
-            cells.append("")  # the comma before an empty fault is easily forgotten
+        if cells[-1] in COMMENT_VERDICTS or len(cells) == 4:
+            cells.append("")  # it names no fault
+        if any(cell in (*COMMENT_VERDICTS, *FAULTS) for cell in cells[2:-2]):
+            raise ValueError("it needs one verdict, and then at most one fault")
         cells[2:-2] = [",".join(cells[2:-2])]  # the name of a catalogue branch may hold commas
-    return kind, *TABLES[kind].split([cell.strip() for cell in cells])
+    return kind, *TABLES[kind].split(cells)
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Each line that holds something, after its place as FILE:LINE."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        raise SystemExit(f"{path} is not UTF-8 text; save it as that.") from error
+    return ((f"{path}:{number}", line) for number, line in enumerate(lines, 1) if line.strip(", \t"))
+
+
+def _cells(line: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True, strict=True))]
+    except csv.Error as error:
+        raise ValueError(f"it is not a line of CSV: {error}") from error
 
 
 if __name__ == "__main__":

@@ -34,7 +34,30 @@ def test_a_label_that_is_there_stays(tmp_path, capsys):
     merged(tmp_path, "pair,ROCm/ROCm,100,7,same")
     merged(tmp_path, "pair,ROCm/ROCm,100,7,related")
     assert PAIRS.read(tmp_path) == {("ROCm/ROCm", "100", "7"): ("same",)}
-    assert "Left out 1 answers" in capsys.readouterr().out
+    assert "answers.txt:1: left out, as this item is labelled same" in capsys.readouterr().out
+
+
+def test_answers_are_read_as_a_spreadsheet_saves_them(tmp_path):
+    rows = ['comment,ROCm/ROCm,100,"cuda-oom/gpu,os",good,,', ",,,,,,", '"pair","ROCm/ROCm",100,7,same,,']
+    (tmp_path / "answers.csv").write_bytes("\r\n".join(rows).encode("utf-8-sig"))
+    merge([tmp_path / "answers.csv"], tmp_path)
+    assert COMMENTS.read(tmp_path) == {("ROCm/ROCm", "100", "cuda-oom/gpu,os"): ("good", "")}
+    assert PAIRS.read(tmp_path) == {("ROCm/ROCm", "100", "7"): ("same",)}
+
+
+def test_another_encoding_is_refused(tmp_path):
+    (tmp_path / "answers.csv").write_bytes("pair,ROCm/ROCm,100,7,same".encode("utf-16"))
+    with pytest.raises(SystemExit, match=r"answers\.csv is not UTF-8"):
+        merge([tmp_path / "answers.csv"], tmp_path)
+
+
+@pytest.mark.parametrize("row", ["ROCm/ROCm,100,7,related", "<<<<<<< HEAD"])
+def test_a_damaged_table_is_named_and_left_as_it_is(tmp_path, row):
+    table = f"repository,number,earlier,verdict\nROCm/ROCm,100,7,same\n{row}\n"
+    (tmp_path / "pairs.csv").write_text(table)
+    with pytest.raises(SystemExit, match=r"pairs\.csv:3: "):
+        merged(tmp_path, "pair,ROCm/ROCm,99,8,same")
+    assert (tmp_path / "pairs.csv").read_text() == table
 
 
 @pytest.mark.parametrize(
@@ -46,6 +69,11 @@ def test_a_label_that_is_there_stays(tmp_path, capsys):
         ("pair,ROCm/rocm,100,7,same", "not one of the repositories"),
         ("comment,ROCm/ROCm,100,cuda-oom,bad,", "needs a fault"),
         ("comment,ROCm/ROCm,100,cuda-oom,good,own-bug", "no other may have one"),
+        ("comment,ROCm/ROCm,100,cuda-oom,good,bad,own-bug", "needs one verdict"),
+        ("comment,ROCm/ROCm,100,cuda-oom,fine,", "verdict is 'fine'"),
+        ("comment,ROCm/ROCm,100,,good,", "what the comment suggests"),
+        ('comment,ROCm/ROCm,100,"cuda-oom,good,', "not a line of CSV"),
+        ("pair,ROCm/ROCm,0100,7,same", "number is '0100'"),
         ("ANSWER pair,ROCm/ROCm,100,7,same", "it starts with 'ANSWER pair'"),
     ],
 )
