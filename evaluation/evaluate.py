@@ -55,9 +55,15 @@ def evaluate(
     histories, shown = Histories(data, home), list[Replayed]()
     comments, pairs, stances = (table.read(labels) for table in (COMMENTS, PAIRS, STANCES))
     labelled = {key[:2] for key in (*comments, *pairs, *stances)}
-    for name in names or known:
-        if quick and name in SET_ASIDE and not final:
-            continue
+    chosen = list(dict.fromkeys(names or known))
+    if hidden := [name for name in chosen if name in SET_ASIDE and not final]:
+        print(f"Set aside, and shown only with FINAL=1 (--final): {', '.join(hidden)}")
+    if quick:
+        print("Only labelled issues are replayed, which overstates how often it speaks.")
+        chosen = [name for name in chosen if name not in hidden]
+    for name in chosen:
+        histories.require(name)  # before minutes are spent on the others
+    for name in chosen:
         history, repository = histories.history(name), SOURCES[name].repository
         issues = histories.stored(name)
         drawn = _drawn_for_pairs(repository, issues)
@@ -65,10 +71,10 @@ def evaluate(
         due = [issue for issue in issues if not quick or (repository, str(issue.number)) in labelled]
         replayed = []
         with show_progress() as progress:
-            for done, one in enumerate(replay(history, due, paired), 1):
+            for done, one in enumerate(replay(repository, history, due, paired), 1):
                 replayed.append(one)
                 progress(f"Replaying {repository}", done, len(due))
-        if final or name not in SET_ASIDE:
+        if name not in hidden:
             shown += replayed
         if not quick:
             items = unlabelled(replayed, drawn, comments, pairs, stances)

@@ -288,6 +288,8 @@ def pairs_within(
     embedder = load_embedder(DEFAULT_EMBEDDER)
     issues = {issue.number or 0: issue for issue in history}
     paired = sorted({number for pair in labelled for number in pair[:2]})
+    if missing := [number for number in paired if number not in issues]:
+        raise MissingDataError(f"The history {name} lacks issues that are labelled: {missing[:10]}")
     reports: dict[int, Report] = {number: read_report(issues[number]) for number in paired}
     vectors = dict(zip(paired, embedder.embed([embedded_text(r) for r in reports.values()]), strict=True))
     blank = np.zeros_like(vectors[paired[0]])

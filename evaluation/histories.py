@@ -11,12 +11,12 @@ import typer
 from sqlalchemy import Engine
 
 from classifier.issue import Issue
-from classifier.issue_files import read_issues
+from classifier.issue_files import UnreadableInputError, read_issues
 from knowledge.history import History, Library
 from knowledge.learning import learn
 from knowledge.search.embedder import DEFAULT_EMBEDDER
 from knowledge.storage.database import open_database
-from knowledge.storage.issues import count_issues, iter_issues
+from knowledge.storage.issues import iter_issues
 from knowledge.storage.repositories import ensure_by_name, find_by_name
 from worker.config import DATABASE_FILE
 from worker.threads import merge_threads
@@ -69,17 +69,20 @@ class Histories:
     def engine(self) -> Engine:
         return open_home(self.home)
 
+    def require(self, name: str) -> None:
+        """Ends the command unless the data folder or the home has this history."""
+        if not (self._folder_with(name) or self.stored(name)):
+            repository = SOURCES[name].repository
+            lacking = f"{export_of(self.data, name)} is missing" if self.data else "no data folder is named"
+            raise MissingDataError(
+                f"{repository} is not in {self.home}, and {lacking}. Give DATA=FOLDER (--data FOLDER),"
+                f" or fetch it: KNOWNFIX_HOME={self.home} knownfix sync {repository}"
+            )
+
     def issues(self, name: str) -> list[Issue]:
         """By rising number."""
-        if self.data and export_of(self.data, name).exists():
-            return read_export(self.data, name)
-        if stored := self.stored(name):
-            return stored
-        repository = SOURCES[name].repository
-        raise MissingDataError(
-            f"{repository} is not in {self.home}, and no data folder has {name}.jsonl.gz. Name the folder,"
-            f" or fetch it: KNOWNFIX_HOME={self.home} knownfix sync {repository}"
-        )
+        self.require(name)
+        return self._exported(name) or self.stored(name)
 
     def stored(self, name: str) -> list[Issue]:
         source = SOURCES[name]
@@ -89,11 +92,15 @@ class Histories:
             return [issue for issue in threads if (issue.number or 0) <= source.last]
 
     def history(self, name: str) -> History:
-        """Imported if the home lacks it, and indexed and trained where that is out of date."""
-        with self.engine.connect() as connection:
-            repository = find_by_name(connection, SOURCES[name].repository)
-            is_stored = bool(repository and count_issues(connection, repository.id))
-        return learned(self.engine, SOURCES[name].repository, [] if is_stored else self.issues(name))
+        """What the home holds, with the export merged in, indexed and trained."""
+        self.require(name)
+        return learned(self.engine, SOURCES[name].repository, self._exported(name))
+
+    def _folder_with(self, name: str) -> Path | None:
+        return self.data if self.data and export_of(self.data, name).exists() else None
+
+    def _exported(self, name: str) -> list[Issue]:
+        return read_export(folder, name) if (folder := self._folder_with(name)) else []
 
 
 def open_home(home: Path) -> Engine:
@@ -119,7 +126,10 @@ def read_export(data: Path, name: str) -> list[Issue]:
     """By rising number."""
     if not (path := export_of(data, name)).exists():
         raise MissingDataError(f"{path} is missing; docs/evaluation.md says where it comes from.")
-    return sorted(read_issues(str(path), as_history=True), key=lambda issue: issue.number or 0)
+    try:
+        return sorted(read_issues(str(path), as_history=True), key=lambda issue: issue.number or 0)
+    except UnreadableInputError as error:
+        raise MissingDataError(str(error)) from error
 
 
 def read_records(path: Path) -> list[Record]:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from classifier.facts import Report
+from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.stance import Stance
 from knowledge.history import History
@@ -39,7 +40,7 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Replayed:
-    repository: str
+    repository: str  # as the labels spell it, which a home may not
     issue: Issue
     said: Said | None
     hits: tuple[Hit, ...]  # the best first
@@ -59,14 +60,16 @@ class _StoredVectors(IssueIndex):
         return self._stored[issue.number or 0]
 
 
-def replay(history: History, issues: Iterable[Issue], paired: Container[int | None]) -> Iterator[Replayed]:
+def replay(
+    repository: str, history: History, issues: Iterable[Issue], paired: Container[int | None]
+) -> Iterator[Replayed]:
     """Stored issues, as `triage --replay` decides them. Only for those in `paired` are the hits judged."""
     history, settings = replace(history, index=_StoredVectors(history)), Settings()
     for issue in issues:
         decision = replay_issue(issue, history, settings)
         report, stance = decision.report, Stance(decision.report)
         yield Replayed(
-            history.repository.name,
+            repository,
             issue,
             _said(decision),
             tuple(map(_judged, decision.similar)) if issue.number in paired else (),
@@ -87,10 +90,15 @@ def lot(purpose: str, repository: str, number: int | None) -> bytes:
 def _said(decision: Triage) -> Said | None:
     if decision.comment:
         return _saying(decision.comment, decision.offered)
-    if decision.reason == Reason.ONLY_ALIKE:
-        return None  # a search hit that has nothing to say is no comment
-    nearest = [candidate for candidate in decision.withheld if candidate.veto == decision.reason][:1]
-    return _saying(render_comment(decision.report, nearest), nearest) if nearest else None
+    # A search hit that has nothing to say is no comment, whichever of these two vetoes it meets first.
+    veto = Reason.UNLIKELY if decision.reason == Reason.ONLY_ALIKE else decision.reason
+    for candidate in decision.withheld:
+        is_mere_hit = candidate.kind == "pointer" and not shared_error(
+            decision.report, candidate.chain[0].report
+        )
+        if candidate.veto == veto and not is_mere_hit:
+            return _saying(render_comment(decision.report, [candidate]), [candidate])
+    return None
 
 
 def _saying(text: str, candidates: Sequence[Candidate]) -> Said:

@@ -7,7 +7,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -61,7 +61,7 @@ def similar(
     links: File,
     bm25: Annotated[bool, typer.Option(help="Score the baseline, BM25 on title and body.")] = False,
 ) -> None:
-    """How often an earlier issue that people pointed to is among the first 1, 3 and 10 suggestions."""
+    """Recall at 1, 3 and 10 of the links that people made, on the newest of them."""
     linked = read_records(links)
     wanted = {link["number"]: link["earlier"] for link in linked[round(len(linked) * (1 - SCORED_SHARE)) :]}
     issues = _without_hindsight(read_records(history), min(wanted))
@@ -84,7 +84,7 @@ def similar(
 
 @app.command()
 def labels(history: File) -> None:
-    """Area labels for the newest fifth, learned from the rest, against those that maintainers gave."""
+    """Precision and recall of PyTorch's routing labels, after learning from the oldest four fifths."""
     issues = read_records(history)
     cut = len(issues) * 4 // 5
     later = [issue for issue in issues[cut:] if _areas(issue)]
@@ -100,7 +100,7 @@ def labels(history: File) -> None:
 
 @app.command()
 def kinds(histories: Files) -> None:
-    """Bug, feature or question by the highest score: each NLBSE'24 project's macro F1, and their mean."""
+    """Each NLBSE'24 project's macro F1 over its three kinds of issue, and the mean of those."""
     scores = {}
     for path in histories:
         issues = read_records(path)
@@ -185,13 +185,15 @@ def resolutions(file: File) -> None:
 
 @app.command()
 def scenes(file: File) -> None:
-    """Made-up reports to made-up histories, each with words that its comment must and must not hold."""
+    """Per kind of scene, the share whose comment has all the required words and no forbidden one."""
     by_repository, tally = defaultdict(list), Tally()
     for scene in read_records(file):
         by_repository[scene["repo"]].append(scene)
     for name, group in by_repository.items():
         history = group[0]["history"] or [{"number": 1, "title": "Welcome"}]
-        for scene, answer in zip(group, _answers("triage", map(_text_of, group), history, name), strict=True):
+        with redirect_stderr(io.StringIO()):  # the progress of so many imports would bury the misses
+            answers = _answers("triage", map(_text_of, group), history, name)
+        for scene, answer in zip(group, answers, strict=True):
             comment = (answer["comment"] or "").lower()
             faults = [word not in comment for word in scene["must"]]
             faults += [word in comment for word in scene["must_not"]] + [scene["silent"] and bool(comment)]

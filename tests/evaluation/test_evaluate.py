@@ -5,6 +5,7 @@ import re
 import pytest
 
 from evaluation.evaluate import evaluate
+from evaluation.histories import learned, open_home, read_export
 from evaluation.labelling import merge
 
 NO_CUDA = "AssertionError: Torch not compiled with CUDA enabled"
@@ -71,13 +72,26 @@ def test_what_is_unlabelled_is_written_out_and_once_answered_is_counted(run, dat
 
 
 def test_a_repository_set_aside_is_labelled_but_shown_only_when_asked_for(run, data, tmp_path):
-    assert not any("|" in row for row in run("paddleclas", data))
+    rows = run("paddleclas", data)
+    assert "shown only with FINAL=1" in rows[0] and not any("|" in row for row in rows)
     assert "NEW ISSUE PaddlePaddle/PaddleClas 51" in sheets_in(tmp_path, "comments")
     assert "PaddlePaddle/PaddleClas|all|2 of 54|3.7%|-|-|-|2" in run("paddleclas", final=True)
 
 
-def test_a_missing_history_says_how_to_fetch_it(run, data):
-    with pytest.raises(SystemExit, match="knownfix sync ROCm/ROCm"):
+def test_a_home_with_part_of_a_history_in_another_spelling_is_completed(run, data, tmp_path):
+    learned(open_home(tmp_path / "home"), "HuggingFace/Datasets", read_export(data, "datasets")[:5])
+    assert "huggingface/datasets|all|2 of 54|3.7%|-|-|-|2" in run("datasets", data)
+
+
+def test_a_damaged_export_is_named(run, data):
+    (data / "rocm.jsonl.gz").write_bytes((data / "datasets.jsonl.gz").read_bytes()[:99])
+    with pytest.raises(SystemExit, match=r"rocm\.jsonl\.gz"):
         run("rocm", data)
+
+
+def test_a_missing_history_says_how_to_fetch_it_before_any_is_replayed(run, data, tmp_path):
+    with pytest.raises(SystemExit, match="knownfix sync ROCm/ROCm"):
+        evaluate(["datasets", "rocm"], data, tmp_path / "home", tmp_path)
+    assert not sheets_in(tmp_path)
     with pytest.raises(SystemExit, match="no history tensorflow; choose from rocm"):
         run("tensorflow", data)
