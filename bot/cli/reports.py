@@ -59,6 +59,7 @@ def digest(
     output: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.MARKDOWN,
 ) -> None:
     """Print a week's to-do list for maintainers. Posts nothing."""
+    from knowledge.learning import index_history
     from knowledge.reports.digest import collect_digest, latest_week
     from knowledge.reports.digest_contents import week_of
     from knowledge.reports.digest_text import digest_markdown, digest_page
@@ -70,6 +71,8 @@ def digest(
     newest = context.read(newest_opening, repository.id)
     if not newest:
         raise CommandError(f"no stored issue of {repository.name} has a date (`created_at`)")
+    with show_progress() as progress:
+        index_history(context.engine, repository.id, context.embedder, progress=progress)
     history = context.library.history(repository)
     chosen = week_of(week, settings_of(repository).digest) if week else latest_week(history)
     found = collect_digest(history, chosen, load_log)

@@ -55,8 +55,9 @@ def _triage(request: Request) -> str | None:
     decision = answer(request.context, request.repository, request.number, command_comment(request.comment))
     if decision and decision.intended == "commented":
         return None
-    reasons = " ".join(map(plain, decision.reasons)) if decision else ""
-    return f"I have no answer to offer. {reasons}".strip()
+    if decision and decision.draft:  # the reply is public, so it does not lead to what is in doubt
+        return "I have no answer that I am sure of. The dashboard has a draft."
+    return f"I have no answer to offer. {plain(decision.reasons[0]) if decision else ''}".strip()
 
 
 def _similar(request: Request) -> str:

@@ -77,7 +77,7 @@ def wrong(request: Request) -> None:
         for subject in meant.suggestions:
             lesson = Lesson("wrong", request.number, subject, request.author, fingerprint=meant.fingerprint)
             save_lesson(connection, repository.id, lesson)
-        save_decision(connection, repository.id, replace(decision, intended="withdrawn"))
+        save_decision(connection, repository.id, replace(decision, intended="withdrawn", draft=None))
         request.record(connection, SetComment(number=request.number, slot=ANSWER_SLOT, body=None))
         reconsider_waiting(connection, repository)
 

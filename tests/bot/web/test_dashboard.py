@@ -78,3 +78,17 @@ def test_metrics_give_queue_age_latency_outcomes_and_quota(service, project):
     assert samples["jobs", "live", "waiting"] == samples["decisions", "commented"] == 1
     assert samples["queue_age_seconds", "live"] > 0 and samples["answer_latency_seconds", "0.5"] > 0
     assert 0 < samples["github_quota_left", str(project.installation.id), "core"] < 5000
+
+
+def test_a_draft_is_shown_to_maintainers(service, admin, project):
+    solved = project.open_issue(*UNKNOWN, by="first").issue
+    solved.comment("Follow the steps above, and then restart the job.")
+    solved.comment("That fixed it, thanks!", by="first")
+    service.settle()
+    issue = project.open_issue("Cannot resume", UNKNOWN[1], by="second").issue
+    service.settle()
+    chosen = service.repository(project).id
+    assert ">draft<" in admin.get(f"/repositories/{chosen}").text
+    pasted = admin.post("/", data={"report": UNKNOWN[1], "repository": chosen})
+    for page in (admin.get(f"/repositories/{chosen}/issues/{issue.number}"), pasted):
+        assert "restart the job" in page.text.partition("The draft")[2]
