@@ -192,6 +192,7 @@ def _multiply(home: Path, size: int) -> None:
     """Adds renumbered copies of the stored issues and their index entries, up to `size` in all."""
     engine = open_home(home)
     with engine.begin() as connection:
+        repository = ensure_by_name(connection, REPOSITORY)
         numbers = list(connection.scalars(select(issues.c.number).order_by(issues.c.number)))
         for copy, made in enumerate(range(len(numbers), size, len(numbers)), 1):
             last, shift = numbers[min(size - made, len(numbers)) - 1], literal(copy * numbers[-1])
@@ -200,9 +201,9 @@ def _multiply(home: Path, size: int) -> None:
                 if table is issues:
                     changed["thread"] = func.json_set(issues.c.thread, "$.number", changed["number"])
                 rows = select(*(changed.get(column.name, column) for column in table.c))
-                connection.execute(
-                    table.insert().from_select(table.c.keys(), rows.where(table.c.number <= last))
-                )
+                # By the whole key, or each copy would read all the copies before it.
+                originals = rows.where(table.c.repository_id == repository.id, table.c.number <= last)
+                connection.execute(table.insert().from_select(table.c.keys(), originals))
     engine.dispose()
 
 
