@@ -53,7 +53,7 @@ faults: .venv/tools-installed
 EVALUATION := $(if $(DATA),--data $(DATA)) $(if $(EVALUATION_HOME),--home $(EVALUATION_HOME))
 
 evaluate: .venv/tools-installed
-	$(BIN)/python -m evaluation.evaluate $(ONLY) $(EVALUATION) $(if $(FINAL),--final) $(if $(QUICK),--quick)
+	$(BIN)/python -m evaluation.evaluate $(ONLY) $(EVALUATION) $(if $(filter 1,$(FINAL)),--final) $(if $(filter 1,$(QUICK)),--quick)
 
 fit: .venv/tools-installed
 	$(BIN)/python -m evaluation.fit $(ONLY) $(EVALUATION)
