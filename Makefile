@@ -30,10 +30,10 @@ run: .venv/service-installed
 	$(BIN)/knownfix serve
 
 test: .venv/tools-installed
-	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) --ignore tests/system
+	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) --ignore tests/system -m "not system"
 
 test-system: .venv/tools-installed
-	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) tests/system
+	$(PYTEST_ENV) $(BIN)/pytest $(PARALLEL) -m system
 
 test-all: test test-system
 

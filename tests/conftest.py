@@ -29,6 +29,14 @@ gc.set_threshold(20_000, 10, 100)
 os.environ["no_proxy"] = "127.0.0.1," + getproxies().get("no", "")
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(config, items):
+    """Whatever lies in tests/system, or runs a script in the sandbox, is a system test."""
+    for item in items:
+        if item.path.is_relative_to(config.rootpath / "tests/system") or "sandbox" in item.fixturenames:
+            item.add_marker(pytest.mark.system)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def remembered_results():
     """Within a run, the real model embeds a list of texts once, and a private key is validated once."""

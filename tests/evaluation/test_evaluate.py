@@ -8,6 +8,8 @@ from evaluation.evaluate import evaluate
 from evaluation.histories import learned, open_home, read_export
 from evaluation.labelling import merge
 
+pytestmark = pytest.mark.system
+
 NO_CUDA = "AssertionError: Torch not compiled with CUDA enabled"
 TEAPOT = "TeapotError: the spout of the second teapot is blocked by a folded tea leaf"
 ANSWERS = {

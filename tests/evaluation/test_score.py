@@ -105,6 +105,7 @@ def test_recall_is_of_the_newest_links_and_the_link_itself_is_hidden(written, fi
     assert (found["queries"], found["recall@1"], found["recall@3"]) == (1, 0, 0 if bm25 else 1)
 
 
+@pytest.mark.system
 def test_labels_and_kinds_are_learned_from_one_part_and_scored_on_the_other(written, figures):
     topics = [
         ("bug", "module: crash", "Crash with a segfault"),

@@ -7,6 +7,8 @@ from bot.cli.main import app
 from tests.support.command_line import run_knownfix
 from tests.support.reports import CUDNN, HISTORY, traceback
 
+pytestmark = pytest.mark.system
+
 REPO = ("--repo", "example/project")
 
 

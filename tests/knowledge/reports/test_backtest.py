@@ -20,6 +20,8 @@ from tests.knowledge.reports.histories import (
     stored,
 )
 
+pytestmark = pytest.mark.system
+
 MARKUP = "<script>alert(1)</script><img src=x>"
 
 

@@ -78,6 +78,7 @@ def test_slack_gets_no_mention_and_no_link_but_ours(full_of, text):
 
 
 @pytest.mark.parametrize("text", ["long " * 200, "<&|" * 300, "@a #1 " * 200, "显存" * 300])
+@pytest.mark.system
 def test_a_week_of_500_issues_fits(full_of, text):
     digest = full_of(text, 500)
     markdown = digest_markdown(digest)

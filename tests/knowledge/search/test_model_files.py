@@ -10,6 +10,8 @@ from knowledge.search.indexing import index_pending
 from tests.knowledge.search.histories import Stored, ordinary
 from tests.knowledge.search.hub import Hub, files_of, tiny_model
 
+pytestmark = pytest.mark.system
+
 NAME = "example/tiny"
 FIRST, SECOND = "1" * 40, "2" * 40
 TEXTS = ["Training stops after a restart", "Please add a dark theme"]

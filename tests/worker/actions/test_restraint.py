@@ -158,6 +158,7 @@ def test_a_reporter_cannot_make_the_bot_chatter_by_editing(service, github, answ
     assert len(github.matching(POSTING)) <= 10
 
 
+@pytest.mark.system
 def test_a_reporter_cannot_use_up_the_writes_by_editing(service, github, answered):
     for body in (OTHER_ERROR, ANSWERED[1]) * 18:
         answered.edit(body=body)
