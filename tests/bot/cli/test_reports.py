@@ -9,6 +9,8 @@ from tests.knowledge.reports.stories import SHARD_REPORT, issue, stored
 from tests.knowledge.reports.test_backtest import history, home
 from tests.support.command_line import run_knownfix
 
+pytestmark = pytest.mark.system
+
 __all__ = ["history", "home"]
 
 

@@ -8,6 +8,8 @@ from knowledge.labels.training import KIND, example_of, made_with
 from knowledge.storage.models import trained_at
 from tests.knowledge.labels.project import AREAS, Project, labelled, title_on
 
+pytestmark = pytest.mark.system
+
 
 def test_each_repository_learns_its_own_labels(project, engine):
     other = Project(engine, "example/other")

@@ -18,6 +18,8 @@ from worker.queue.kinds import SYNC
 from worker.repro.messages import Script, connect
 from worker.repro.orders import imported_packages, make_order, reported_script
 
+pytestmark = pytest.mark.system
+
 OTHER_SCRIPT = "import toy\nprint(toy.add(3, 4))\n"
 
 

@@ -17,6 +17,8 @@ from tests.support.service import Service
 from tests.worker.repro.hosts import WORKFLOW, ask, status, toy_project
 from worker.repro.via_actions import RUN_DETAILS
 
+pytestmark = pytest.mark.system
+
 DEFINITION = yaml.safe_load(WORKFLOW.read_text())
 RUNNING, UPLOADING = DEFINITION["jobs"]["repro"]["steps"]
 

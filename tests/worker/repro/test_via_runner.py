@@ -17,6 +17,8 @@ from worker.repro.host import RunnerConfig
 from worker.repro.messages import PREFIX, Order, holder_key
 from worker.repro.runner import Runner
 
+pytestmark = pytest.mark.system
+
 RUNNERS = {"lab": {"repositories": ["Example/Toy"], "gpus": ["h100"]}, "lab-2": {}, "shared": {}}
 
 
