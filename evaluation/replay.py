@@ -5,7 +5,6 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from classifier.facts import Report
-from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.stance import Stance
 from knowledge.history import History
@@ -93,9 +92,7 @@ def _said(decision: Triage) -> Said | None:
     # A search hit that has nothing to say is no comment, whichever of these two vetoes it meets first.
     veto = Reason.UNLIKELY if decision.reason == Reason.ONLY_ALIKE else decision.reason
     for candidate in decision.withheld:
-        is_mere_hit = candidate.kind == "pointer" and not shared_error(
-            decision.report, candidate.chain[0].report
-        )
+        is_mere_hit = candidate.kind == "pointer" and not candidate.chain[0].shared_error
         if candidate.veto == veto and not is_mere_hit:
             return _saying(render_comment(decision.report, [candidate]), [candidate])
     return None

@@ -5,7 +5,6 @@ from datetime import timedelta
 from itertools import islice
 from typing import Literal
 
-from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.text.secrets import mask_secrets
 from knowledge import Progress, no_progress
@@ -111,7 +110,7 @@ def _from_other_threads(issue: Issue, history: History) -> _Finding | None:
         (candidate.earlier, candidate.is_fix or candidate.solved)
         for candidate in found.offered
         if candidate.earlier and not candidate.earlier.sibling and candidate.earlier.number != issue.number
-        if shared_error(found.report, candidate.chain[0].report)
+        if candidate.chain[0].shared_error
     ]
     for other, _ in same:
         if released := _released(other):

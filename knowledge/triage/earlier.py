@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from statistics import median
 
 from classifier.environment import parse_version
-from classifier.facts import Report
+from classifier.facts import Failure, Report
+from classifier.failures.comparing import shared_error
 from classifier.issue import Issue
 from classifier.report import read_report
 from classifier.text.secrets import mask_secrets
@@ -79,6 +80,11 @@ class EarlierIssue:
     @cached_property
     def report(self) -> Report:
         return _read(self.thread, self.history.repository.name)
+
+    @cached_property
+    def shared_error(self) -> tuple[Failure, Failure] | None:
+        """The new report's error and its own, if they are the same one."""
+        return shared_error(self.new_report, self.report)
 
     @cached_property
     def lesson(self) -> Lesson | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from classifier.facts import Report
-from classifier.failures.comparing import is_side_issue, shared_error
+from classifier.failures.comparing import is_side_issue
 from classifier.patterns import flatten, search
 from classifier.stance import Stance
 from knowledge.triage.applicability import is_for_another_gpu, is_outdated, needs_its_thread
@@ -39,7 +39,7 @@ VETOES: Mapping[Reason, Callable[[Candidate, "_Gate"], object]] = {
     Reason.CAUSE_CONTRADICTED: lambda c, g: c.known and c.known.cause == "contradicted",
     Reason.CAUSE_NOT_SHOWN: lambda c, g: c.known and c.known.cause == "not shown",
     Reason.UNLIKELY: lambda c, g: c.chance < DRAFT_BAR,
-    Reason.ONLY_ALIKE: lambda c, g: c.kind == "pointer" and not shared_error(g.report, c.chain[0].report),
+    Reason.ONLY_ALIKE: lambda c, g: c.kind == "pointer" and not c.chain[0].shared_error,
     # People have spoken against it.
     Reason.MARKED_WRONG: lambda c, g: g.was_called_wrong(c),
     Reason.SPAM: lambda c, g: any(issue.is_spam for issue in c.chain),

@@ -16,7 +16,6 @@ from classifier.failures.comparing import (
     may_show,
     message_words,
     raised_in,
-    shared_error,
     shared_share,
 )
 from classifier.failures.fingerprint import is_symptom
@@ -117,7 +116,7 @@ class Likeness:
 
 def same_problem(hit: EarlierIssue) -> Likeness:
     """Reports with a common error are compared by its circumstances, and others by their meaning."""
-    if errors := shared_error(hit.new_report, hit.report):
+    if errors := hit.shared_error:
         signs = [*_of_the_errors(*errors), *_of_the_circumstances(hit, *errors)]
     elif hit.new_report.error_hit and hit.report.error_hit:
         signs = [(Sign.OTHER_ERROR, 1)]

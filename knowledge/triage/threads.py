@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice
 
 from classifier.environment import parse_version
-from classifier.failures.comparing import shared_error
 from classifier.issue import ClosingChange
 from knowledge.quoting import code, link, quote
 from knowledge.threads.excerpt import excerpt
@@ -31,9 +30,9 @@ def from_threads(hits: Sequence[EarlierIssue]) -> Iterator[Candidate]:
     """A duplicate leads to its original. The original's answer comes first, and the pointer goes to it."""
     taught_first = sorted(hits, key=lambda hit: not hit.lesson)
     for hit in islice(filter(may_be_the_same, taught_first), MAX_READ):
-        error, is_shared = hit.new_report.error_hit, shared_error(hit.new_report, hit.report)
+        error = hit.new_report.error_hit
         chain = (hit, *hit.originals())
-        matched = error.headline if error and is_shared else None
+        matched = error.headline if error and hit.shared_error else None
         pointers = [
             Candidate(
                 "threads", "pointer", it.id, it.name, url=it.url, matched=matched, earlier=it, chain=chain
